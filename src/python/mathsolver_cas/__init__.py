@@ -1,0 +1,1 @@
+"""The mathematics of mathsolver: one grammar under the formula engine, check and grader."""
