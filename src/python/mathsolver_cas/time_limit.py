@@ -1,0 +1,44 @@
+"""A time limit on one calculation, for SymPy calls that may never return."""
+
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+# The alarm repeats, because a bare `except` inside a library can swallow a single one.
+_REPEAT_SECONDS = 0.25
+
+
+class OutOfTime(Exception):
+    """The body of a `time_limit` ran out of time."""
+
+
+class _Alarm(BaseException):
+    """Not an Exception, so that it passes through the libraries' own handlers."""
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Raises OutOfTime if the body takes longer. Limits nest; off the main thread there is none."""
+    outer_left = signal.getitimer(signal.ITIMER_REAL)[0]
+    if threading.current_thread() is not threading.main_thread() or 0 < outer_left <= seconds:
+        yield
+        return
+
+    def ring(*_: object) -> None:
+        raise _Alarm
+
+    started = time.monotonic()
+    outer_handler = signal.signal(signal.SIGALRM, ring)
+    signal.setitimer(signal.ITIMER_REAL, seconds, _REPEAT_SECONDS)
+    try:
+        yield
+    except _Alarm:
+        raise OutOfTime(f"no result within {seconds:g} seconds") from None
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, outer_handler)
+        if outer_left:
+            left = max(outer_left - (time.monotonic() - started), 1e-3)
+            signal.setitimer(signal.ITIMER_REAL, left, _REPEAT_SECONDS)
