@@ -68,6 +68,7 @@ class Rewrite(Task):
     expression: Expr
     over: Numbers = "unstated"
     """The coefficients a factorisation may use; unstated means the rationals."""
+    conditions: tuple[Relational, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -82,8 +83,8 @@ class Solve(Task):
     numbers: Numbers = "unstated"
     restrictions: tuple[Relational, ...] = ()
     """Stated by the question, as in `for 0 <= x < 2 pi`."""
-    guards: tuple[Expr, ...] = ()
-    """Parts of the equations as typed, such as 1/x in x^2/x, that a solution must leave defined."""
+    conditions: tuple[Relational, ...] = ()
+    """Under which the equations as typed are defined over the reals: x != 0 for x^2/x."""
     pick: Literal["all", "largest", "smallest"] = "all"
 
 
@@ -93,7 +94,7 @@ class SolveInequality(Task):
 
     relations: tuple[Relational, ...]
     variable: Symbol
-    guards: tuple[Expr, ...] = ()
+    conditions: tuple[Relational, ...] = ()
 
 
 @dataclass(frozen=True)
