@@ -1,0 +1,8 @@
+#pragma once
+
+#include <mathsolver/error.hpp>
+#include <mathsolver/events.hpp>
+#include <mathsolver/grading.hpp>
+#include <mathsolver/options.hpp>
+#include <mathsolver/solution.hpp>
+#include <mathsolver/solver.hpp>

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace mathsolver {
+
+using Seconds = std::chrono::duration<double>;
+
+enum class Engine {
+    automatic, ///< `model` if a credential or a base URL is set, else `formula`.
+    model,
+    formula,
+};
+
+/// How a Solver works. Most fields are a flag of the same name: see docs/command-line.md.
+struct Options {
+    /// The defaults. Reads no environment variable.
+    Options();
+
+    /// The defaults, overridden by `ANTHROPIC_*`, `MATHSOLVER_*` and the proxy variables.
+    /// Throws Error if one of them cannot be read.
+    static Options from_environment();
+
+    Engine engine = Engine::automatic;
+
+    std::string model = "claude-sonnet-5-6";
+    std::string effort;       ///< `low` to `max`. Empty leaves it to the model.
+    int max_tokens = 32000;   ///< For one reply, thinking included.
+    int max_turns = 30;       ///< Replies to one question.
+    std::string cache = "5m"; ///< Prompt caching: `5m`, `1h` or `off`.
+    std::string sandbox;      ///< Where the model's code runs. Empty chooses by the model.
+    std::string tool_version = "code_execution_20260521";
+
+    std::string api_key;     ///< Sent as `x-api-key`.
+    std::string auth_token;  ///< Sent as a bearer token, if there is no key.
+    std::string base_url;    ///< Empty means Anthropic's.
+    std::string api_version; ///< Empty chooses by the server.
+    std::vector<std::pair<std::string, std::string>> headers; ///< Guarded like the key.
+    std::filesystem::path ca_file;                            ///< Replaces the system's roots.
+    std::string https_proxy;
+    std::string http_proxy;
+    std::string no_proxy;
+
+    Seconds timeout{30};       ///< The longest silence on a connection.
+    Seconds work_timeout{300}; ///< Replaces it while the model thinks or its code runs.
+    Seconds deadline{1800};    ///< For one problem.
+    Seconds heartbeat{1};      ///< Between Heartbeat events.
+    int retries = 4;           ///< For one request.
+
+    bool check = true;
+    std::filesystem::path python; ///< Empty finds one.
+    Seconds math_timeout{30};     ///< For one formula, check or comparison.
+    int math_memory = 2048;       ///< MiB, for one SymPy process.
+
+    std::filesystem::path out = "math_solver_output";
+};
+
+} // namespace mathsolver

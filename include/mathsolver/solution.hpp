@@ -1,0 +1,89 @@
+#pragma once
+
+#include <mathsolver/error.hpp>
+#include <mathsolver/options.hpp>
+
+#include <boost/json/value.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mathsolver {
+
+enum class Status {
+    solved,
+    incomplete, ///< Cut short.
+    declined,   ///< Refused by the model, or not a formula.
+    failed,
+};
+
+enum class Verdict {
+    verified,   ///< An independent test of the answer passed.
+    reproduced, ///< The code gave the same results again.
+    refuted,
+    unchecked,
+};
+
+struct Check {
+    Verdict verdict = Verdict::unchecked;
+    std::string detail; ///< What was tested, or why nothing was.
+};
+
+/// A piece of code, and what it printed.
+struct Run {
+    std::string language; ///< `python` or `bash`.
+    std::string code;
+    std::string output;
+    std::optional<int> exit_code; ///< Empty if it did not run to an end.
+};
+
+/// A file that the code produced.
+struct File {
+    std::string name;           ///< As the code named it. Untrusted: never use it as a path.
+    std::filesystem::path path; ///< Where it was saved. Empty if it was not.
+    std::optional<std::string> error;
+};
+
+/// Summed over all requests, broken ones included.
+struct Usage {
+    std::int64_t input_tokens = 0; ///< Those neither written to nor read from the cache.
+    std::int64_t output_tokens = 0;
+    std::int64_t cache_creation_input_tokens = 0;
+    std::int64_t cache_read_input_tokens = 0;
+};
+
+struct Solution {
+    std::string id;
+    std::string problem;
+    Engine engine = Engine::model;
+    std::string model; ///< Empty for the formula engine.
+    Status status = Status::failed;
+    std::optional<std::string> answer; ///< LaTeX. Empty for a proof or a plot.
+    std::string answer_text;           ///< The formula engine's answer without LaTeX.
+    std::string interpretation;        ///< How the formula engine read the question.
+    std::string text;                  ///< The worked solution: Markdown, untrusted.
+    Check check;
+    std::vector<Run> runs;
+    std::vector<File> files;
+    std::filesystem::path report; ///< Empty, like `record`, if there was nothing to store.
+    std::filesystem::path record;
+    Usage usage;
+    std::optional<double> cost_usd; ///< Empty if the model's price is unknown.
+    double seconds = 0;
+    std::optional<double> first_token_seconds;
+    std::optional<Error> error;  ///< Why it is not solved, or could not be stored.
+    boost::json::array messages; ///< The conversation as on the wire.
+};
+
+std::string_view to_string(Engine engine);
+std::string_view to_string(Status status);
+std::string_view to_string(Verdict verdict);
+
+/// One line of JSON, as `--json` prints it: see docs/formats.md.
+std::string to_json(const Solution& solution);
+
+} // namespace mathsolver

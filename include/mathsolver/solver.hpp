@@ -1,0 +1,51 @@
+#pragma once
+
+#include <mathsolver/events.hpp>
+#include <mathsolver/grading.hpp>
+#include <mathsolver/options.hpp>
+#include <mathsolver/solution.hpp>
+
+#include <boost/asio/any_io_executor.hpp>
+#include <boost/asio/awaitable.hpp>
+
+#include <memory>
+#include <string>
+
+namespace mathsolver {
+
+/// Solves, checks and grades. Any number of calls may be in flight; they share connections and
+/// SymPy processes.
+///
+/// Await every call on the executor given here, which must be that of an `io_context` run by one
+/// thread, or a strand. A call keeps what it needs alive, so it may outlive the Solver; the
+/// `io_context` must outlive both. An idle Solver does not keep `io_context::run` from returning.
+///
+/// Terminal cancellation ends a call promptly with ErrorKind::cancelled, leaving nothing running.
+class Solver {
+public:
+    /// Throws Error if the options cannot work.
+    Solver(const boost::asio::any_io_executor& executor, Options options);
+
+    /// The engine that solves: never Engine::automatic.
+    [[nodiscard]] Engine engine() const;
+
+    /// Answers the question, checks the answer, and writes the report and the record.
+    ///
+    /// Returns if the engine came to an end: solved, cut short or declined. Otherwise it stores
+    /// what it has received and throws Error, whose `solution()` holds that.
+    boost::asio::awaitable<Solution> solve(std::string question);
+    boost::asio::awaitable<Solution> solve(std::string question, Observer observer);
+
+    /// Tests anybody's answer, with no model. What cannot be tested is Verdict::unchecked.
+    boost::asio::awaitable<Check> check(std::string question, std::string answer);
+
+    /// Compares by meaning. Throws Error if there is no Python with SymPy.
+    boost::asio::awaitable<Grade> grade(Submission submission);
+
+    struct Services;
+
+private:
+    std::shared_ptr<Services> services_;
+};
+
+} // namespace mathsolver

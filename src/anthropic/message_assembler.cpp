@@ -1,0 +1,239 @@
+#include "anthropic/message_assembler.hpp"
+
+#include "anthropic/api_error.hpp"
+#include "base/text.hpp"
+
+#include <boost/json/monotonic_resource.hpp>
+
+#include <array>
+
+namespace mathsolver::anthropic {
+namespace {
+
+using base::field;
+using base::string_field;
+
+[[noreturn]] void broken(const std::string& how) {
+    const Error error(ErrorKind::protocol,
+                      "The reply " + how + ". Try again; if it persists, check the base URL.");
+    throw ApiError(error, true, std::nullopt);
+}
+
+json::parse_options parse_options() {
+    json::parse_options options;
+    options.max_depth = base::max_json_depth;
+    return options;
+}
+
+bool is_tool_call(std::string_view type) {
+    return type.ends_with("tool_use");
+}
+
+void append(json::object& block, std::string_view name, std::string_view piece) {
+    auto& value = block[name];
+    (value.is_string() ? value.get_string() : value.emplace_string()).append(piece);
+}
+
+/// Copies members that have a value, and nulls only where nothing was known.
+void merge(json::object& target, const json::value& source) {
+    if (const auto* members = source.if_object()) {
+        for (const auto& member : *members) {
+            if (!member.value().is_null() || !target.contains(member.key())) {
+                target[member.key()] = member.value();
+            }
+        }
+    }
+}
+
+} // namespace
+
+MessageAssembler::MessageAssembler() : MessageAssembler(PendingCalls()) {}
+
+MessageAssembler::MessageAssembler(PendingCalls pending)
+    : parser_(json::storage_ptr(), parse_options()), pending_(std::move(pending)) {}
+
+void MessageAssembler::apply(const net::SseEvent& event) {
+    if (complete_ || event.name == "ping" || event.data == "[DONE]" || event.data.empty()) {
+        return;
+    }
+    size_ += event.data.size();
+    if (size_ > max_message_size) {
+        throw Error(ErrorKind::protocol, "The reply is larger than 256 MiB. Ask for less output.");
+    }
+
+    // Most events are small deltas, which are parsed here without touching the heap.
+    std::array<unsigned char, 2048> scratch; // NOLINT(*-member-init)
+    json::monotonic_resource memory(scratch.data(), scratch.size());
+    parser_.reset(&memory);
+    boost::system::error_code error;
+    parser_.write(event.data.data(), event.data.size(), error);
+    const json::value payload = error ? json::value() : parser_.release();
+    parser_.reset();
+
+    const auto type = string_field(payload, "type");
+    if (payload.is_object()) {
+        dispatch(type.empty() ? event.name : type, payload);
+    } else if (event.name.empty() || event.name == "error" || event.name.starts_with("message") ||
+               event.name.starts_with("content_block")) {
+        broken("holds an event that is not a JSON object");
+    }
+}
+
+void MessageAssembler::apply_whole(std::string_view body) {
+    const auto message = base::parse_json(body).value_or(nullptr);
+    if (string_field(message, "type") == "error") {
+        throw error_from_event(message);
+    }
+    if (!field(message, "content").is_array()) {
+        throw Error(ErrorKind::protocol, "The server's reply is not a message. Check that the "
+                                         "base URL leads to a Messages API.");
+    }
+    start_message(message);
+    stop_message();
+}
+
+void MessageAssembler::dispatch(std::string_view type, const json::value& event) {
+    if (type == "error" || (type.empty() && !field(event, "error").is_null())) {
+        throw error_from_event(event);
+    }
+    if (type == "message_start") {
+        start_message(field(event, "message"));
+    }
+    if (envelope_.is_null()) {
+        return;
+    }
+    const auto index = base::integer_field(event, "index").value_or(0);
+    if (type == "content_block_delta") {
+        apply_delta(index, field(event, "delta"));
+    } else if (type == "content_block_start") {
+        start_block(index, field(event, "content_block"));
+    } else if (type == "content_block_stop") {
+        stop_block(index);
+    } else if (type == "message_delta") {
+        apply_message_delta(event);
+    } else if (type == "message_stop") {
+        stop_message();
+    }
+}
+
+void MessageAssembler::start_message(const json::value& message) {
+    if (!envelope_.is_null() || !message.is_object()) {
+        broken("has a second or empty message_start");
+    }
+    envelope_ = message;
+    envelope_.get_object().erase("content");
+    for (const auto& block : base::array_field(message, "content")) {
+        const auto index = static_cast<std::int64_t>(content_.size());
+        start_block(index, block);
+        stop_block(index);
+    }
+}
+
+void MessageAssembler::start_block(std::int64_t index, const json::value& block) {
+    if (!block.is_object()) {
+        broken("has a block that is not an object");
+    }
+    stop_block(index);
+    const auto type = string_field(block, "type");
+    const bool is_work = type == "thinking" || is_tool_call(type);
+    open_[index] = {content_.size(), is_work, std::nullopt};
+    open_work_ += static_cast<int>(is_work);
+    updates_.emplace_back(BlockStarted{content_.size()});
+    auto& stored = content_.emplace_back(block).get_object();
+
+    if (is_tool_call(type) && !stored.contains("input")) {
+        stored["input"].emplace_object();
+    }
+    if (type == "server_tool_use") {
+        pending_.emplace(string_field(block, "id"));
+    } else if (const auto call = string_field(block, "tool_use_id"); !call.empty()) {
+        pending_.erase(std::string(call));
+    } else if (const auto text = string_field(block, "text"); type == "text" && !text.empty()) {
+        updates_.emplace_back(TextPiece{std::string(text)});
+    }
+}
+
+void MessageAssembler::apply_delta(std::int64_t index, const json::value& delta) {
+    const auto kind = string_field(delta, "type");
+    if (!open_.contains(index)) {
+        // Translating gateways may leave out the start of a block.
+        if (kind != "text_delta" && kind != "thinking_delta") {
+            return;
+        }
+        const auto type = kind.substr(0, kind.find('_'));
+        start_block(index, json::object{{"type", type}, {type, ""}});
+    }
+    OpenBlock& open = open_.at(index);
+    const auto type = string_field(content_[open.position], "type");
+    auto& block = content_[open.position].get_object();
+
+    if (kind == "text_delta" && type == "text") {
+        const auto text = string_field(delta, "text");
+        append(block, "text", text);
+        updates_.emplace_back(TextPiece{std::string(text)});
+    } else if (kind == "input_json_delta" && is_tool_call(type)) {
+        (open.input ? *open.input : open.input.emplace()) += string_field(delta, "partial_json");
+    } else if (kind == "thinking_delta" && type == "thinking") {
+        const auto text = string_field(delta, "thinking");
+        append(block, "thinking", text);
+        updates_.emplace_back(ThinkingPiece{std::string(text)});
+    } else if (kind == "signature_delta" && type == "thinking") {
+        block["signature"] = string_field(delta, "signature");
+    } else if (kind == "citations_delta" && type == "text") {
+        auto& citations = block["citations"];
+        (citations.is_array() ? citations.get_array() : citations.emplace_array())
+            .push_back(field(delta, "citation"));
+    }
+}
+
+void MessageAssembler::stop_block(std::int64_t index) {
+    const auto found = open_.find(index);
+    if (found == open_.end()) {
+        return;
+    }
+    const auto& [position, is_work, input] = found->second;
+    if (input) {
+        auto& block = content_[position].get_object();
+        auto value = base::parse_json(base::trim(*input).empty() ? "{}" : *input);
+        if (value && value->is_object()) {
+            block["input"] = std::move(*value);
+        } else {
+            block[incomplete_input] = *input;
+        }
+    }
+    open_work_ -= static_cast<int>(is_work);
+    updates_.emplace_back(BlockFinished{position});
+    open_.erase(found);
+}
+
+void MessageAssembler::apply_message_delta(const json::value& event) {
+    auto& envelope = envelope_.get_object();
+    merge(envelope, field(event, "delta"));
+    auto& usage = envelope["usage"];
+    // These are running totals, so they replace and never add.
+    merge(usage.is_object() ? usage.get_object() : usage.emplace_object(), field(event, "usage"));
+}
+
+void MessageAssembler::stop_message() {
+    while (!open_.empty()) {
+        stop_block(open_.begin()->first);
+    }
+    complete_ = true;
+}
+
+void MessageAssembler::require_complete() const {
+    if (!complete_) {
+        broken("ended before it was complete");
+    }
+}
+
+std::optional<Update> MessageAssembler::take_update() {
+    if (updates_.empty()) {
+        return std::nullopt;
+    }
+    std::optional<Update> update = std::move(updates_.front());
+    updates_.pop_front();
+    return update;
+}
+
+} // namespace mathsolver::anthropic

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "base/json.hpp"
+#include "net/sse_decoder.hpp"
+
+#include <boost/json/parser.hpp>
+
+#include <deque>
+#include <map>
+#include <set>
+#include <variant>
+
+namespace mathsolver::anthropic {
+
+struct TextPiece {
+    std::string text;
+};
+struct ThinkingPiece {
+    std::string text;
+};
+struct BlockStarted {
+    std::size_t position; ///< In the message's content.
+};
+struct BlockFinished {
+    std::size_t position;
+};
+using Update = std::variant<TextPiece, ThinkingPiece, BlockStarted, BlockFinished>;
+
+/// The ids of server tool calls that have no result yet. A result may come in a later reply.
+using PendingCalls = std::set<std::string, std::less<>>;
+
+/// The one field that we add to a block: the text of a tool input that is cut off or not JSON.
+constexpr std::string_view incomplete_input = "incomplete_input";
+
+/// Builds a message from the events of its stream. Does no I/O.
+/// Blocks stay raw JSON, so that types and fields that we do not know survive.
+class MessageAssembler {
+public:
+    static constexpr std::size_t max_message_size = std::size_t{256} << 20;
+
+    MessageAssembler();
+    explicit MessageAssembler(PendingCalls pending);
+
+    /// Throws ApiError for an `error` event or a broken stream.
+    void apply(const net::SseEvent& event);
+
+    /// For a server that answers with the whole message, unstreamed.
+    void apply_whole(std::string_view body);
+
+    /// The stream has ended. Throws ApiError unless the message was complete.
+    void require_complete() const;
+
+    /// The oldest change that has not been taken yet.
+    std::optional<Update> take_update();
+
+    [[nodiscard]] bool complete() const { return complete_; }
+
+    /// Whether the server is thinking or running a tool, and so may rightly be silent.
+    [[nodiscard]] bool server_at_work() const { return open_work_ > 0 || !pending_.empty(); }
+    [[nodiscard]] const PendingCalls& pending_calls() const { return pending_; }
+
+    /// The content so far, and the rest of the message, which is null before `message_start`.
+    [[nodiscard]] const json::array& content() const { return content_; }
+    [[nodiscard]] const json::value& envelope() const { return envelope_; }
+
+private:
+    struct OpenBlock {
+        std::size_t position;
+        bool is_work;
+        std::optional<std::string> input;
+    };
+
+    void dispatch(std::string_view type, const json::value& event);
+    void start_message(const json::value& message);
+    void start_block(std::int64_t index, const json::value& block);
+    void apply_delta(std::int64_t index, const json::value& delta);
+    void stop_block(std::int64_t index);
+    void apply_message_delta(const json::value& event);
+    void stop_message();
+
+    json::parser parser_;
+    json::value envelope_;
+    json::array content_;
+    std::map<std::int64_t, OpenBlock> open_;
+    PendingCalls pending_;
+    std::deque<Update> updates_;
+    std::size_t size_ = 0;
+    int open_work_ = 0;
+    bool complete_ = false;
+};
+
+} // namespace mathsolver::anthropic

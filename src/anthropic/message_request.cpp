@@ -1,0 +1,79 @@
+#include "anthropic/message_request.hpp"
+
+#include "anthropic/message_assembler.hpp"
+#include "anthropic/models.hpp"
+
+namespace mathsolver::anthropic {
+namespace {
+
+constexpr std::string_view legacy_tool = "code_execution_20250522";
+
+/// The messages as received, less what the server would reject.
+json::array replayable(json::array messages) {
+    const auto is_empty_text = [](const json::value& block) {
+        return base::string_field(block, "type") == "text" &&
+               base::string_field(block, "text").empty();
+    };
+    const auto drop = [](json::array& array, const auto& unwanted) {
+        array.erase(std::remove_if(array.begin(), array.end(), unwanted), array.end());
+    };
+    for (auto& message : messages) {
+        if (auto* blocks = message.at("content").if_array()) {
+            drop(*blocks, is_empty_text);
+            for (auto& block : *blocks) {
+                block.as_object().erase(incomplete_input);
+            }
+        }
+    }
+    drop(messages, [](const json::value& message) {
+        const auto* blocks = message.at("content").if_array();
+        return blocks != nullptr && blocks->empty();
+    });
+    return messages;
+}
+
+} // namespace
+
+json::value hosted_tool(const Options& options) {
+    return json::object{{"type", options.tool_version}, {"name", "code_execution"}};
+}
+
+net::Request message_request(const Client& client, const Options& options,
+                             const Transcript& transcript) {
+    json::object body{{"model", options.model},
+                      {"max_tokens", options.max_tokens},
+                      {"stream", true},
+                      {"system", transcript.system}};
+    if (takes_adaptive_thinking(options.model)) {
+        // Newer models put their remarks between tool calls here, and hide them by default.
+        body["thinking"] = json::object{{"type", "adaptive"}, {"display", "summarized"}};
+    }
+    if (!options.effort.empty()) {
+        body["output_config"].emplace_object()["effort"] = options.effort;
+    }
+    if (options.cache != "off" && is_claude(options.model)) {
+        auto& cache = body["cache_control"].emplace_object();
+        cache["type"] = "ephemeral";
+        if (options.cache != "5m") {
+            cache["ttl"] = options.cache;
+        }
+    }
+    if (!transcript.tools.empty()) {
+        body["tools"] = transcript.tools;
+    }
+    if (!transcript.container.empty()) {
+        body["container"] = transcript.container;
+    }
+    body["messages"] = replayable(transcript.messages);
+
+    net::Request request = client.request("/v1/messages");
+    request.method = "POST";
+    request.headers = {{"Content-Type", "application/json"}, {"Accept", "text/event-stream"}};
+    if (options.tool_version == legacy_tool) {
+        request.headers.emplace_back("anthropic-beta", "code-execution-2025-05-22");
+    }
+    request.body = base::write_json(std::move(body));
+    return request;
+}
+
+} // namespace mathsolver::anthropic

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "anthropic/message_assembler.hpp"
+#include "anthropic/redactor.hpp"
+#include "anthropic/retry_policy.hpp"
+#include "net/http_client.hpp"
+
+namespace mathsolver::anthropic {
+
+/// The awaitable parser: reads a response through the pure decoder into the pure assembler.
+class MessageStream {
+public:
+    /// The assembler is the caller's, so that what arrived outlives a stream that breaks.
+    MessageStream(net::Response response, MessageAssembler& assembler, const Redactor& redactor,
+                  Patience patience);
+
+    /// The next change to the message, or nothing once it is complete. Throws Error, with the
+    /// request's id, if the stream fails, stalls or ends early.
+    Task<std::optional<Update>> next();
+
+private:
+    /// Decodes bytes that are already here until they yield an update.
+    std::optional<Update> decode();
+    Task<> receive();
+    [[noreturn]] void rethrow_with_request_id() const;
+
+    net::Response response_;
+    net::SseDecoder decoder_;
+    MessageAssembler& assembler_;
+    const Redactor& redactor_;
+    Patience patience_;
+    std::string_view undecoded_;
+};
+
+} // namespace mathsolver::anthropic

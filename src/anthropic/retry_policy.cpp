@@ -1,0 +1,42 @@
+#include "anthropic/retry_policy.hpp"
+
+#include "anthropic/api_error.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+namespace mathsolver::anthropic {
+namespace {
+
+Seconds backoff(int retry) {
+    std::random_device device;
+    const double jitter = std::uniform_real_distribution(0.75, 1.0)(device);
+    return Seconds(std::min(0.5 * std::exp2(retry), 8.0) * jitter);
+}
+
+} // namespace
+
+RetryPolicy::RetryPolicy(const Options& options)
+    : patience_{options.timeout, options.work_timeout}, longest_wait_(options.deadline),
+      max_retries_(options.retries) {}
+
+std::optional<Seconds> RetryPolicy::after_failure(const Error& error) {
+    const auto* reported = dynamic_cast<const ApiError*>(&error);
+    const bool retryable = reported != nullptr ? reported->retryable
+                                               : error.kind() == ErrorKind::network ||
+                                                     error.kind() == ErrorKind::timeout;
+    if (!retryable || retries_made_ >= max_retries_) {
+        return std::nullopt;
+    }
+    const auto requested = reported != nullptr ? reported->retry_after : std::nullopt;
+    if (requested && *requested >= longest_wait_) {
+        return std::nullopt; // The deadline would come first.
+    }
+    if (error.kind() == ErrorKind::timeout) {
+        patience_ = {patience_.silence * 2, patience_.work * 2};
+    }
+    return requested.value_or(backoff(retries_made_++));
+}
+
+} // namespace mathsolver::anthropic

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <mathsolver/error.hpp>
+#include <mathsolver/options.hpp>
+
+#include <optional>
+
+namespace mathsolver::anthropic {
+
+/// How long a connection may be silent.
+struct Patience {
+    Seconds silence;
+    Seconds work; ///< While the server is known to be working.
+};
+
+/// Decides whether and when one request is tried again. Does no I/O.
+class RetryPolicy {
+public:
+    explicit RetryPolicy(const Options& options);
+
+    /// How long to wait before the next try, or nothing to give up.
+    std::optional<Seconds> after_failure(const Error& error);
+
+    /// Doubles after each timeout, so that a slow server gets through in the end.
+    [[nodiscard]] Patience patience() const { return patience_; }
+    [[nodiscard]] int retries_made() const { return retries_made_; }
+
+private:
+    Patience patience_;
+    Seconds longest_wait_;
+    int max_retries_;
+    int retries_made_ = 0;
+};
+
+} // namespace mathsolver::anthropic

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <mathsolver/error.hpp>
+#include <mathsolver/options.hpp>
+
+#include <boost/asio/awaitable.hpp>
+#include <boost/asio/this_coro.hpp>
+
+#include <chrono>
+#include <exception>
+#include <optional>
+
+namespace mathsolver {
+
+namespace asio = boost::asio;
+
+template <typename T = void> using Task = asio::awaitable<T>;
+using Clock = std::chrono::steady_clock;
+
+} // namespace mathsolver
+
+namespace mathsolver::base {
+
+/// The time `delay` from now. Absurd delays are capped rather than left to overflow.
+Clock::time_point after(Seconds delay);
+
+Task<> sleep_for(Seconds delay);
+
+/// Runs both until one ends, cancels the other and waits for it. Throws what the first threw.
+Task<> race(Task<> first, Task<> second);
+
+/// Cancels `task` and throws `on_timeout` if it has not ended within `limit`.
+Task<> with_timeout(Task<> task, Seconds limit, Error on_timeout);
+
+/// Runs `cleanup` however `body` ends. Cancellation does not reach `cleanup`, which must therefore
+/// be bounded, but is not lost: the caller's next co_await sees it.
+Task<> with_cleanup(Task<> body, Task<> cleanup);
+
+/// Adapts a task with a result to the functions above.
+template <typename T, typename Target> Task<> store_in(Target& target, Task<T> task) {
+    target = co_await std::move(task);
+}
+
+/// Any exception as an Error. Asio's way of reporting cancellation becomes ErrorKind::cancelled.
+Error to_error(const std::exception_ptr& exception);
+
+} // namespace mathsolver::base

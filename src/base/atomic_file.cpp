@@ -1,0 +1,107 @@
+#include "base/atomic_file.hpp"
+
+#include "base/text.hpp"
+
+#include <mathsolver/error.hpp>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <system_error>
+
+namespace mathsolver::base {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(const fs::path& folder, int code) {
+    const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
+    throw Error(ErrorKind::output,
+                fmt::format("Cannot write to {} ({}). {} another folder with --out.",
+                            printable(folder.string()), std::generic_category().message(code),
+                            full ? "Free some space, or choose" : "Choose"));
+}
+
+void make_folder(const fs::path& folder) {
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (error) {
+        fail(folder, error.value());
+    }
+}
+
+Descriptor create_new(const fs::path& path) {
+    return Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+}
+
+} // namespace
+
+AtomicFile::AtomicFile(const fs::path& folder) : hidden_(folder / ("." + random_id() + ".part")) {
+    make_folder(folder);
+    file_ = create_new(hidden_);
+    if (!file_.is_open()) {
+        fail(folder, errno);
+    }
+}
+
+AtomicFile::~AtomicFile() {
+    ::unlink(hidden_.c_str());
+}
+
+void AtomicFile::append(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const auto written = ::write(file_.get(), bytes.data(), bytes.size());
+        if (written >= 0) {
+            bytes.remove_prefix(static_cast<std::size_t>(written));
+        } else if (errno != EINTR) {
+            fail(hidden_.parent_path(), errno);
+        }
+    }
+}
+
+bool AtomicFile::publish_as(const fs::path& path) {
+    if (!std::exchange(synced_, true) && ::fsync(file_.get()) != 0 && errno != EINVAL) {
+        fail(path.parent_path(), errno);
+    }
+    make_folder(path.parent_path());
+    // Unlike rename, link refuses a name that exists.
+    if (::link(hidden_.c_str(), path.c_str()) == 0) {
+        return true;
+    }
+    // Some file systems (FAT, network shares) have no links: reserve the name, then replace it.
+    if (errno != EEXIST && create_new(path).is_open()) {
+        if (::rename(hidden_.c_str(), path.c_str()) == 0) {
+            return true;
+        }
+        const int code = errno;
+        ::unlink(path.c_str());
+        fail(path.parent_path(), code);
+    }
+    if (errno != EEXIST) {
+        fail(path.parent_path(), errno);
+    }
+    return false;
+}
+
+fs::path AtomicFile::publish_near(const fs::path& wanted) {
+    return claim_name(wanted, [this](const fs::path& path) { return publish_as(path); });
+}
+
+fs::path claim_name(const fs::path& wanted, const std::function<bool(const fs::path&)>& claim) {
+    // Counting on for ever would be quadratic in a batch that writes one name a thousand times.
+    constexpr int last_counted = 4;
+    fs::path path = wanted;
+    for (int number = 2; !claim(path); ++number) {
+        const auto suffix =
+            number <= last_counted ? std::to_string(number) : random_id().substr(0, 6);
+        path.replace_filename(wanted.stem().string() + "_" + suffix + wanted.extension().string());
+    }
+    return path;
+}
+
+void require_writable(const fs::path& folder) {
+    AtomicFile(folder).append("x");
+}
+
+} // namespace mathsolver::base

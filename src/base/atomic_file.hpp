@@ -1,0 +1,43 @@
+#pragma once
+
+#include "base/descriptor.hpp"
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+// Everything here blocks, and throws Error with ErrorKind::output.
+namespace mathsolver::base {
+
+/// A file that appears under its name whole or not at all, and never replaces another.
+class AtomicFile {
+public:
+    /// Starts a hidden file in `folder`, which is created if need be.
+    explicit AtomicFile(const std::filesystem::path& folder);
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+    ~AtomicFile();
+
+    void append(std::string_view bytes);
+
+    /// Gives it the name `path`, on the same file system. False if that is taken.
+    bool publish_as(const std::filesystem::path& path);
+
+    /// Gives it the name `wanted`, with a suffix if that is taken. Returns the name.
+    std::filesystem::path publish_near(const std::filesystem::path& wanted);
+
+private:
+    std::filesystem::path hidden_;
+    Descriptor file_;
+    bool synced_ = false;
+};
+
+/// Offers `claim` the name `wanted`, then variations of it, until it returns true.
+std::filesystem::path claim_name(const std::filesystem::path& wanted,
+                                 const std::function<bool(const std::filesystem::path&)>& claim);
+
+/// Creates the folder if need be, and proves that a byte can be written there.
+void require_writable(const std::filesystem::path& folder);
+
+} // namespace mathsolver::base

@@ -1,0 +1,73 @@
+// Options::from_environment.
+
+#include "base/settings.hpp"
+#include "base/text.hpp"
+
+#include <mathsolver/error.hpp>
+
+#include <cstdlib>
+
+namespace mathsolver {
+namespace {
+
+/// The first of the variables that is set and not blank.
+std::string variable(std::initializer_list<const char*> names) {
+    for (const char* name : names) {
+        const char* value = std::getenv(name);
+        if (value != nullptr && !base::trim(value).empty()) {
+            return std::string(base::trim(value));
+        }
+    }
+    return "";
+}
+
+std::string variable_name(std::string_view setting) {
+    std::string name = "MATHSOLVER_";
+    for (const char c : setting) {
+        name += c == '-' ? '_' : static_cast<char>(c - 'a' + 'A');
+    }
+    return name;
+}
+
+std::vector<std::pair<std::string, std::string>> read_headers(const std::string& lines) {
+    std::vector<std::pair<std::string, std::string>> headers;
+    for (const auto line : base::split(lines, '\n')) {
+        const auto colon = line.find(':');
+        if (colon != std::string_view::npos) {
+            headers.emplace_back(base::trim(line.substr(0, colon)),
+                                 base::trim(line.substr(colon + 1)));
+        } else if (!base::trim(line).empty()) {
+            // The line is not quoted, since it may be a secret.
+            throw Error(ErrorKind::invalid_input,
+                        "A line of ANTHROPIC_CUSTOM_HEADERS has no colon. Write each header as "
+                        "\"Name: value\".");
+        }
+    }
+    return headers;
+}
+
+} // namespace
+
+Options Options::from_environment() {
+    Options options;
+    options.api_key = variable({"ANTHROPIC_API_KEY"});
+    options.auth_token = variable({"ANTHROPIC_AUTH_TOKEN"});
+    options.base_url = variable({"ANTHROPIC_BASE_URL"});
+    options.headers = read_headers(variable({"ANTHROPIC_CUSTOM_HEADERS"}));
+    options.https_proxy = variable({"https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"});
+    options.http_proxy = variable({"http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"});
+    options.no_proxy = variable({"no_proxy", "NO_PROXY"});
+
+    for (const auto& setting : base::settings()) {
+        const auto name = variable_name(setting.name);
+        if (const auto text = variable({name.c_str()}); !text.empty()) {
+            base::apply(setting, text, name, options);
+        }
+    }
+    if (const auto text = base::to_lower(variable({"MATHSOLVER_NO_CHECK"})); !text.empty()) {
+        options.check = text == "0" || text == "false" || text == "no";
+    }
+    return options;
+}
+
+} // namespace mathsolver

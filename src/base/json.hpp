@@ -1,0 +1,35 @@
+#pragma once
+
+#include <boost/json/value.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace mathsolver {
+namespace json = boost::json;
+} // namespace mathsolver
+
+namespace mathsolver::base {
+
+/// Deeper JSON than this is refused wherever it is read.
+constexpr std::size_t max_json_depth = 128;
+
+std::optional<json::value> parse_json(std::string_view text);
+
+/// One line, with fractions as people write them (Boost gives `8.4E0`).
+std::string write_json(const json::value& value);
+
+// Other people's JSON may lack any field or give it any type; these read it as empty.
+const json::value& field(const json::value& parent, std::string_view name);
+std::string_view string_field(const json::value& parent, std::string_view name);
+const json::array& array_field(const json::value& parent, std::string_view name);
+std::optional<std::int64_t> integer_field(const json::value& parent, std::string_view name);
+
+template <typename T> json::value or_null(const std::optional<T>& value) {
+    return value ? json::value(*value) : json::value();
+}
+json::value or_null(std::string_view text);
+
+} // namespace mathsolver::base

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <mathsolver/options.hpp>
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+
+namespace mathsolver::base {
+
+/// A field of Options that can be given as text: `--work-timeout`, `MATHSOLVER_WORK_TIMEOUT`.
+struct Setting {
+    using Field = std::variant<std::string Options::*, std::filesystem::path Options::*,
+                               int Options::*, Seconds Options::*, Engine Options::*>;
+
+    std::string_view name;
+    std::string_view value_name; ///< A list such as `a|b` is also the values allowed.
+    Field field;
+    std::string_view help;
+    int minimum = 1; ///< For whole numbers.
+};
+
+std::span<const Setting> settings();
+
+/// Throws Error, naming `source`, if `text` is not a value of this setting.
+void apply(const Setting& setting, std::string_view text, std::string_view source,
+           Options& options);
+
+/// The setting's value in `options`, as apply() would read it.
+std::string value_text(const Setting& setting, const Options& options);
+
+/// Holds options filled in by code to the rules for options given as text.
+void validate(const Options& options);
+
+} // namespace mathsolver::base

@@ -1,0 +1,171 @@
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+#include <openssl/evp.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <array>
+#include <random>
+
+namespace mathsolver::base {
+namespace {
+
+constexpr utf8proc_int32_t invalid = -1;
+
+const unsigned char* unsigned_bytes(std::string_view text) {
+    return reinterpret_cast<const unsigned char*>(text.data());
+}
+
+struct Character {
+    utf8proc_int32_t code;
+    std::string_view bytes;
+};
+
+/// Removes the first character, or one byte if that is not UTF-8.
+Character take_character(std::string_view& text) {
+    utf8proc_int32_t code = invalid;
+    const auto length =
+        utf8proc_iterate(unsigned_bytes(text), static_cast<utf8proc_ssize_t>(text.size()), &code);
+    const Character character{length > 0 ? code : invalid,
+                              text.substr(0, length > 0 ? static_cast<std::size_t>(length) : 1)};
+    text.remove_prefix(character.bytes.size());
+    return character;
+}
+
+} // namespace
+
+std::string_view trim(std::string_view text) {
+    while (!text.empty() && is_space(text.front())) {
+        text.remove_prefix(1);
+    }
+    while (!text.empty() && is_space(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
+
+std::string to_lower(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) {
+        if (c >= 'A' && c <= 'Z') {
+            c = static_cast<char>(c - 'A' + 'a');
+        }
+    }
+    return lower;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (auto end = text.find(separator); end != std::string_view::npos;
+         end = text.find(separator)) {
+        parts.push_back(text.substr(0, end));
+        text.remove_prefix(end + 1);
+    }
+    parts.push_back(text);
+    return parts;
+}
+
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+    std::string result;
+    std::size_t done = 0;
+    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
+        result.append(text, done, at - done).append(to);
+        done = at + from.size();
+    }
+    if (done > 0) {
+        text = std::move(result.append(text, done));
+    }
+}
+
+std::size_t run_length(std::string_view text, std::size_t at, char c) {
+    return std::min(text.find_first_not_of(c, at), text.size()) - at;
+}
+
+bool is_utf8(std::string_view text) {
+    while (!text.empty()) {
+        if (take_character(text).code == invalid) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void append_utf8(std::string& text, char32_t character) {
+    std::array<utf8proc_uint8_t, 4> bytes{};
+    const auto length =
+        utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), bytes.data());
+    text.append(bytes.begin(), bytes.begin() + length);
+}
+
+std::string_view first_characters(std::string_view text, std::size_t count) {
+    std::string_view rest = text;
+    for (; count > 0 && !rest.empty(); --count) {
+        take_character(rest);
+    }
+    return text.substr(0, text.size() - rest.size());
+}
+
+std::string printable(std::string_view text) {
+    std::string result;
+    result.reserve(text.size());
+    while (!text.empty()) {
+        const auto [code, bytes] = take_character(text);
+        if (code == invalid) {
+            result += "\uFFFD";
+        } else if (code == '\n' || code == '\t' ||
+                   utf8proc_category(code) != UTF8PROC_CATEGORY_CC) {
+            result += bytes;
+        }
+    }
+    return result;
+}
+
+std::string excerpt(std::string_view text, std::size_t limit) {
+    text = trim(text);
+    const auto start = first_characters(text, limit);
+    std::string line = printable(start);
+    std::ranges::replace_if(line, is_space, ' ');
+    return start.size() < text.size() ? line + "…" : line;
+}
+
+std::string slug(std::string_view text) {
+    std::string result;
+    bool gap = false;
+    while (!text.empty()) {
+        const auto [code, bytes] = take_character(text);
+        const auto category = utf8proc_category(code);
+        // Letters, marks and numbers are adjacent in utf8proc's list of categories.
+        if ((category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO) ||
+            (code == '-' && !result.empty())) {
+            result.append(gap && !result.empty() ? "_" : "").append(bytes);
+            gap = false;
+        } else if (code == '_' || is_space(bytes[0]) || category == UTF8PROC_CATEGORY_ZS) {
+            gap = true;
+        }
+    }
+    return result;
+}
+
+std::string to_base64(std::string_view bytes) {
+    std::string text((bytes.size() + 2) / 3 * 4, '\0');
+    EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), unsigned_bytes(bytes),
+                    static_cast<int>(bytes.size()));
+    return text;
+}
+
+std::string from_base64(std::string_view text) {
+    std::string bytes((text.size() + 3) / 4 * 3, '\0');
+    const int length = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
+                                       unsigned_bytes(text), static_cast<int>(text.size()));
+    const int padding = text.ends_with("==") ? 2 : static_cast<int>(text.ends_with('='));
+    bytes.resize(static_cast<std::size_t>(std::max(length - padding, 0)));
+    return bytes;
+}
+
+std::string random_id() {
+    std::random_device device;
+    return fmt::format("{:08x}{:08x}", device(), device());
+}
+
+} // namespace mathsolver::base

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mathsolver::base {
+
+constexpr bool is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+constexpr bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+constexpr bool is_letter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+std::string_view trim(std::string_view text);
+std::string to_lower(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+void replace_all(std::string& text, std::string_view from, std::string_view to);
+
+/// The length of the run of `c` that starts at `at`.
+std::size_t run_length(std::string_view text, std::size_t at, char c);
+
+bool is_utf8(std::string_view text);
+void append_utf8(std::string& text, char32_t character);
+
+/// The first `count` characters, never part of one.
+std::string_view first_characters(std::string_view text, std::size_t count);
+
+/// Valid UTF-8 without control characters other than newline and tab, so safe for a terminal.
+std::string printable(std::string_view text);
+
+/// Printable, on one line, and shortened with an ellipsis to about `limit` characters.
+std::string excerpt(std::string_view text, std::size_t limit);
+
+/// Letters and digits of any script, and hyphens, with `_` for spaces: safe as a file name.
+std::string slug(std::string_view text);
+
+std::string to_base64(std::string_view bytes);
+std::string from_base64(std::string_view text);
+
+/// Sixteen random hexadecimal digits.
+std::string random_id();
+
+} // namespace mathsolver::base

@@ -1,0 +1,162 @@
+#include "net/http_client.hpp"
+
+#include <fmt/core.h>
+
+namespace mathsolver::net {
+namespace {
+
+constexpr int max_redirects = 5;
+
+bool is_redirect(int status) {
+    return (status >= 301 && status <= 303) || status == 307 || status == 308;
+}
+
+std::string serialize(const Request& request, const Url& url, const std::optional<Url>& proxy) {
+    // A proxy reads plain requests itself. TLS passes through a tunnel instead.
+    const bool for_proxy = proxy && !url.origin.tls;
+    Headers headers{{"Host", url.origin.host_header()},
+                    {"User-Agent", "mathsolver/" MATHSOLVER_VERSION},
+                    {"Accept-Encoding", "identity"}};
+    const auto add = [&](const Headers& more) {
+        headers.insert(headers.end(), more.begin(), more.end());
+    };
+    add(request.headers);
+    if (url.origin == request.url.origin) {
+        add(request.private_headers);
+    }
+    if (for_proxy) {
+        add(proxy_headers(*proxy));
+    }
+    if (request.method != "GET") {
+        headers.emplace_back("Content-Length", std::to_string(request.body.size()));
+    }
+    const auto target = for_proxy ? url.origin.text() + url.target : url.target;
+    return request_head(request.method, target, headers) + request.body;
+}
+
+Url redirect_target(const Request& request, const Url& from, const ResponseHead& head) {
+    const auto to = follow(from, head.header("location"));
+    if (to && (request.method == "GET" ? to->origin.tls || !from.origin.tls
+                                       : to->origin == from.origin && head.status >= 307)) {
+        return *to;
+    }
+    throw Error(ErrorKind::invalid_request,
+                fmt::format("{} redirects to {}, where this request is not sent unasked. If you "
+                            "trust that address, make it the base URL.",
+                            from.origin.text(), to ? to->origin.text() : "an invalid address"));
+}
+
+} // namespace
+
+Response::Response(ConnectionPool& pool, Origin origin, std::unique_ptr<Connection> connection)
+    : pool_(&pool), origin_(std::move(origin)), connection_(std::move(connection)) {}
+
+void Response::accept(std::string_view bytes) {
+    if (!bytes.empty()) {
+        started_ = true;
+        parser_->feed(bytes, body_);
+        if (parser_->reusable()) {
+            pool_->keep(origin_, std::move(connection_));
+        }
+    } else if (!parser_->finish()) {
+        throw Error(ErrorKind::network,
+                    fmt::format("{} closed the connection before its reply was complete. Check "
+                                "your network and try again.",
+                                origin_.host_header()));
+    }
+}
+
+Task<> Response::exchange(std::string_view request, Seconds timeout) {
+    std::exception_ptr write_failure;
+    try {
+        co_await connection_->write(request, timeout);
+    } catch (const Error& error) {
+        // A server may answer (413, say) and hang up before it has read everything.
+        if (error.kind() != ErrorKind::network) {
+            throw;
+        }
+        write_failure = std::current_exception();
+    }
+    while (!parser_->has_head()) {
+        const auto bytes = co_await connection_->read_some(timeout);
+        if (bytes.empty() && write_failure) {
+            std::rethrow_exception(write_failure);
+        }
+        accept(bytes);
+    }
+}
+
+Task<std::string_view> Response::read_some(Seconds timeout) {
+    if (!std::exchange(body_is_new_, false)) {
+        body_.clear();
+    }
+    while (body_.empty() && !parser_->done()) {
+        accept(co_await connection_->read_some(timeout));
+    }
+    co_return body_;
+}
+
+Task<std::string> Response::read_up_to(std::size_t limit, Seconds timeout) {
+    std::string body;
+    while (body.size() < limit) {
+        const auto piece = co_await read_some(timeout);
+        if (piece.empty()) {
+            break;
+        }
+        body += piece.substr(0, limit - body.size());
+    }
+    co_return body;
+}
+
+Task<> Response::discard_rest() {
+    const Seconds patience(0.05);
+    try {
+        for (int reads = 0; reads < 4 && !parser_->done(); ++reads) {
+            accept(co_await connection_->read_some(patience));
+        }
+    } catch (const Error&) {
+        connection_.reset(); // Only the chance to use it again is lost.
+    }
+}
+
+HttpClient::HttpClient(const asio::any_io_executor& executor, const std::filesystem::path& ca_file,
+                       ProxyRules proxies)
+    : pool_(executor, ca_file), proxies_(std::move(proxies)) {}
+
+Task<Response> HttpClient::send(const Request& request, Seconds timeout) {
+    Url url = request.url;
+    for (int redirects = 0; redirects <= max_redirects; ++redirects) {
+        Response response = co_await send_to(url, request, timeout);
+        if (!is_redirect(response.head().status)) {
+            co_return response;
+        }
+        url = redirect_target(request, url, response.head());
+        co_await response.discard_rest();
+    }
+    throw Error(ErrorKind::invalid_request,
+                fmt::format("{} redirects in a circle. Check the base URL.", url.origin.text()));
+}
+
+Task<Response> HttpClient::send_to(const Url& url, const Request& request, Seconds timeout) {
+    const auto proxy = proxy_for(proxies_, url.origin);
+    const std::string bytes = serialize(request, url, proxy);
+
+    if (auto idle = pool_.take_idle(url.origin)) {
+        Response response(pool_, url.origin, std::move(idle));
+        try {
+            co_await response.exchange(bytes, timeout);
+            co_return response;
+        } catch (const Error& error) {
+            // The server closed it just as we wrote. That is routine, and costs no retry.
+            if (error.kind() != ErrorKind::network || response.started_) {
+                throw;
+            }
+        }
+    }
+    auto connection = co_await pool_.open(url.origin, proxy, timeout);
+    Response response(pool_, url.origin, std::move(connection));
+    co_await response.exchange(bytes, timeout);
+    co_return response;
+}
+
+} // namespace mathsolver::net

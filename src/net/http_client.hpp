@@ -1,0 +1,65 @@
+#pragma once
+
+#include "net/connection_pool.hpp"
+
+namespace mathsolver::net {
+
+struct Request {
+    std::string method = "GET";
+    Url url;
+    Headers headers;
+    Headers private_headers; ///< Sent to this origin only, whatever a redirect says.
+    std::string body;
+};
+
+/// A response whose body is still arriving. Must not outlive its client.
+class Response {
+public:
+    Response(ConnectionPool& pool, Origin origin, std::unique_ptr<Connection> connection);
+
+    [[nodiscard]] const ResponseHead& head() const { return parser_->head(); }
+
+    /// More of the body, valid until the next call; empty at the end. Throws Error if the body is
+    /// cut short, or nothing comes within `timeout`.
+    Task<std::string_view> read_some(Seconds timeout);
+
+    /// The body, or its first `limit` bytes.
+    Task<std::string> read_up_to(std::size_t limit, Seconds timeout);
+
+    /// Reads a short remainder if it comes at once, so that the connection can be used again.
+    Task<> discard_rest();
+
+private:
+    friend class HttpClient;
+
+    Task<> exchange(std::string_view request, Seconds timeout);
+    void accept(std::string_view bytes);
+
+    ConnectionPool* pool_;
+    Origin origin_;
+    std::unique_ptr<Connection> connection_;
+    std::unique_ptr<ResponseParser> parser_ = std::make_unique<ResponseParser>();
+    std::string body_;
+    bool body_is_new_ = true;
+    bool started_ = false;
+};
+
+class HttpClient {
+public:
+    HttpClient(const asio::any_io_executor& executor, const std::filesystem::path& ca_file,
+               ProxyRules proxies);
+
+    /// Returns once the headers are in. `timeout` is the longest silence at any step.
+    ///
+    /// A GET follows redirects, but never from HTTPS to HTTP. A request with a body follows only
+    /// those that keep its method and its origin.
+    Task<Response> send(const Request& request, Seconds timeout);
+
+private:
+    Task<Response> send_to(const Url& url, const Request& request, Seconds timeout);
+
+    ConnectionPool pool_;
+    ProxyRules proxies_;
+};
+
+} // namespace mathsolver::net

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "base/async.hpp"
+#include "base/semaphore.hpp"
+
+#include <boost/asio/ip/address.hpp>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace mathsolver::net {
+
+using Addresses = std::vector<asio::ip::address>;
+
+/// Looks each host up once, however many ask. Asio's own resolver cannot be interrupted.
+class Resolver {
+public:
+    /// Throws Error if the name is unknown or `timeout` passes.
+    Task<Addresses> resolve(std::string host, Seconds timeout);
+
+    /// For when none of the addresses answered.
+    void forget(const std::string& host);
+
+private:
+    struct Entry {
+        base::Semaphore lookup{1};
+        Addresses addresses;
+        Clock::time_point expires;
+    };
+
+    static Task<> refresh(Entry& entry, std::string host);
+
+    std::map<std::string, Entry> entries_;
+};
+
+} // namespace mathsolver::net

@@ -1,0 +1,87 @@
+#include "net/sse_decoder.hpp"
+
+#include <mathsolver/error.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace mathsolver::net {
+namespace {
+
+std::size_t find_line_end(std::string_view bytes) {
+    // Two memchr calls beat find_first_of. The window keeps CR-only input linear.
+    constexpr std::size_t window_size = 512;
+    for (std::size_t start = 0; start < bytes.size(); start += window_size) {
+        const auto window = bytes.substr(start, window_size);
+        const auto newline = window.find('\n');
+        const auto end = std::min(newline, window.substr(0, newline).find('\r'));
+        if (end != std::string_view::npos) {
+            return start + end;
+        }
+    }
+    return std::string_view::npos;
+}
+
+} // namespace
+
+const SseEvent* SseDecoder::feed(std::string_view& bytes) {
+    if (std::exchange(delivered_, false)) {
+        name_.clear();
+        data_.clear();
+    }
+    while (!bytes.empty()) {
+        if (std::exchange(after_carriage_return_, false) && bytes.front() == '\n') {
+            bytes.remove_prefix(1);
+            continue;
+        }
+        const auto end = find_line_end(bytes);
+        std::string_view line = bytes.substr(0, end);
+        if (partial_line_.size() + data_.size() + line.size() > max_event_size) {
+            throw Error(ErrorKind::protocol,
+                        "The server sent an event of more than 32 MiB. Ask for less output.");
+        }
+        if (end == std::string_view::npos) {
+            partial_line_ += std::exchange(bytes, {});
+            break;
+        }
+        after_carriage_return_ = bytes[end] == '\r';
+        bytes.remove_prefix(end + 1);
+        if (!partial_line_.empty()) {
+            line = partial_line_.append(line);
+        }
+        delivered_ = take_line(line);
+        partial_line_.clear();
+        if (delivered_) {
+            event_ = {name_, std::string_view(data_).substr(0, data_.size() - 1)};
+            return &event_;
+        }
+    }
+    return nullptr;
+}
+
+bool SseDecoder::take_line(std::string_view line) {
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    if (std::exchange(at_start_, false) && line.starts_with(byte_order_mark)) {
+        line.remove_prefix(byte_order_mark.size());
+    }
+    if (line.empty()) {
+        if (data_.empty()) {
+            name_.clear();
+        }
+        return !data_.empty();
+    }
+
+    const auto field = line.substr(0, line.find(':'));
+    auto value = line.substr(std::min(field.size() + 1, line.size()));
+    if (value.starts_with(' ')) {
+        value.remove_prefix(1);
+    }
+    if (field == "data") {
+        data_.append(value).push_back('\n');
+    } else if (field == "event") {
+        name_ = value;
+    }
+    return false;
+}
+
+} // namespace mathsolver::net
