@@ -1,0 +1,18 @@
+"""Mathematics as people type it, read into SymPy and printed back. No text is ever evaluated."""
+
+from .normalising import normalise
+from .printing import to_latex, to_text
+from .reading import Reading, read, read_tree, value_of
+from .syntax import Node, NotationError
+
+__all__ = [
+    "Node",
+    "NotationError",
+    "Reading",
+    "normalise",
+    "read",
+    "read_tree",
+    "to_latex",
+    "to_text",
+    "value_of",
+]

@@ -1,0 +1,125 @@
+"""Reduces Unicode, full-width and decorative LaTeX to one spelling, remembering where each
+character came from."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .vocabulary import GREEK
+
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱˣʸᵃᵇᶜᵏᵐᵗᵀ"
+_SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₓₖₘₙₜᵢⱼ"
+_SPELLINGS = {
+    **dict.fromkeys("−–—‐‑‒﹣", "-"),
+    **dict.fromkeys("×·⋅∙•∗✕", "*"),
+    **dict.fromkeys("′’‘ʹ´", "'"),
+    **dict.fromkeys("″”“", "''"),
+    **dict.fromkeys("∕⁄", "/"),
+    **dict.fromkeys("≤≦⩽", "<="),
+    **dict.fromkeys("≥≧⩾", ">="),
+    **dict.fromkeys("→⟶", "->"),
+    **dict.fromkeys("\u200b\u200c\u200d\u2060\u2061\ufeff", ""),
+    **{"‴": "'''", "⁗": "''''", "≠": "≠", "、": ",", "。": ".", "【": "[", "】": "]"},
+    **{"∣": "|", "ˆ": "^", "º": "°", "˚": "°", "Σ": "∑", "Π": "∏", "∬": "∫∫", "∭": "∫∫∫"},
+    **{"ẋ": r"\dot{x}", "ẍ": r"\ddot{x}", "ẏ": r"\dot{y}", "ż": r"\dot{z}", "\u2062": " "},
+    **{"ℝ": "ℝ", "ℤ": "ℤ", "ℕ": "ℕ", "ℂ": "ℂ", "ℚ": "ℚ"},
+}
+_COMMANDS = {
+    **dict.fromkeys(("cdot", "times", "ast", "cdotp"), "*"),
+    **dict.fromkeys(("le", "leq", "leqslant", "leqq"), "<="),
+    **dict.fromkeys(("ge", "geq", "geqslant", "geqq"), ">="),
+    **dict.fromkeys(("ne", "neq"), "≠"),
+    **dict.fromkeys(("to", "rightarrow", "longrightarrow"), "->"),
+    **dict.fromkeys(("dfrac", "tfrac", "cfrac"), r"\frac"),
+    **dict.fromkeys(("dbinom", "tbinom"), r"\binom"),
+    **dict.fromkeys(("quad", "qquad", "enspace", "thinspace"), " "),
+    **dict.fromkeys(("displaystyle", "textstyle", "limits", "nolimits"), ""),
+    **dict.fromkeys(("emptyset", "varnothing"), "∅"),
+    **dict.fromkeys(("vert", "mid"), "|"),
+    **{"lt": "<", "gt": ">", "pm": "±", "mp": "∓", "div": "÷", "infty": "∞", "approx": "≈"},
+    **{"int": "∫", "iint": "∫∫", "iiint": "∫∫∫", "sum": "∑", "prod": "∏", "partial": "∂"},
+    **{"cup": "∪", "cap": "∩", "setminus": "∖", "backslash": "∖", "in": "∈", "degree": "°"},
+    **{"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "langle": "⟨", "rangle": "⟩"},
+    **{"lbrace": r"\{", "rbrace": r"\}", "lbrack": "[", "rbrack": "]", "prime": "'"},
+    **{"varphi": "φ", "varepsilon": "ε", "vartheta": "θ", "colon": ":", "bmod": r"\mod"},
+    **GREEK,
+}
+_NUMBER_SETS = dict(zip("RZNCQ", "ℝℤℕℂℚ", strict=True))
+_UPRIGHT = r"\\(?:mathrm|operatorname\*?|mathit|mathbf|boldsymbol|bm|mathsf)"
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).replace("−", "-")
+
+
+def _character(match: re.Match[str]) -> str:
+    character = match[0]
+    if character in _SPELLINGS:
+        return _SPELLINGS[character]
+    plain = _plain(character)
+    if "⁄" in plain:
+        return r"\frac{" + plain.replace("⁄", "}{") + "}"
+    return plain
+
+
+_RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (f"[{_SUPERSCRIPTS}]+", lambda match: "^{" + _plain(match[0]) + "}"),
+    (f"[{_SUBSCRIPTS}]+", lambda match: "_{" + _plain(match[0]) + "}"),
+    (r"[^\x00-\x7f]", _character),
+    (r"\\\\(?:\[\d+(?:pt|mm|em|ex)\])?", r"\\"),
+    (r"\\\$", r"\$"),
+    (r"\$|\\[()\[\],;: ]|~", " "),
+    (r"\\!", ""),
+    (r"\\%", "%"),
+    (r"\*\*", "^"),
+    (r"==", "="),
+    (r"=<", "<="),
+    (r"\+/-", "±"),
+    (r'"', "''"),
+    (r"(?<=\d)(?:\{,\}|,\\!\s*|\\,)(?=\d{3}(?!\d))", ""),
+    (r"\^\s*(?:\\circ|\{\s*\\circ\s*\})|\\circ(?![a-z])(?!\s*[a-z(])", "°"),
+    (r"\^\s*\{(?:\s*\\prime)+\s*\}|\^\\prime", lambda match: "'" * match[0].count("prime")),
+    (r"\\(?:left|[bB]igg?l)\s*(?:\||\\l?vert)", r"\lvert "),
+    (r"\\(?:right|[bB]igg?r)\s*(?:\||\\r?vert)", r"\rvert "),
+    (r"\\(?:left|right|middle|[bB]igg?[lrm]?)(?![a-zA-Z])\s*\.?", ""),
+    (r"\\mathbb\s*(?:\{\s*[RZNCQ]\s*\}|[RZNCQ])", lambda m: _NUMBER_SETS[m[0].strip("} ")[-1]]),
+    (_UPRIGHT + r"\s*\{\s*[a-zA-Z]+\s*\}", lambda m: m[0].partition("{")[2].strip("} ")),
+    (r"\\text\s*\{\s*d\s*\}|\\(?:rm|mathrm) d", "d"),
+    (_UPRIGHT + r"(?![a-zA-Z])", ""),
+    (r"\\[a-zA-Z]+", lambda match: _COMMANDS.get(match[0][1:], match[0])),
+]
+_PATTERN = re.compile("|".join(f"({pattern})" for pattern, _ in _RULES))
+_ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+$")
+
+
+@dataclass(frozen=True)
+class Normalised:
+    text: str
+    origins: tuple[int, ...]
+
+    def origin(self, index: int) -> int:
+        """Where in the original text the character at `index` came from."""
+        return self.origins[min(index, len(self.text))]
+
+
+def normalise(text: str) -> Normalised:
+    """One spelling for each sign. Words, in any script, are left alone."""
+    pieces: list[str] = []
+    origins: list[int] = []
+    done = 0
+    for match in _PATTERN.finditer(text):
+        if match.start() > done:
+            pieces.append(text[done : match.start()])
+            origins.extend(range(done, match.start()))
+        rule = _RULES[(match.lastindex or 1) - 1][1]
+        spelling = rule if isinstance(rule, str) else rule(match)
+        if pieces and _ENDS_IN_COMMAND.search(pieces[-1]) and spelling[:1].isalpha():
+            spelling = " " + spelling  # or it would lengthen the command's name
+        if spelling:
+            pieces.append(spelling)
+            origins.extend([match.start()] * len(spelling))
+        done = match.end()
+    pieces.append(text[done:])
+    origins.extend(range(done, len(text) + 1))
+    return Normalised("".join(pieces), tuple(origins))

@@ -1,0 +1,127 @@
+"""Prints SymPy values as LaTeX and as plain Unicode, both of which the parser reads back."""
+
+import re
+from typing import Any
+
+import sympy
+from sympy import Basic, Expr
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.precedence import PRECEDENCE
+from sympy.printing.str import StrPrinter
+
+from .vocabulary import GREEK, TRIGONOMETRIC
+
+_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_RELATIONS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
+
+
+class _Latex(LatexPrinter):  # type: ignore[misc]
+    def _print_Abs(self, value: Expr, exp: str | None = None) -> str:
+        text = rf"\left|{self._print(value.args[0])}\right|"
+        return text if exp is None else f"{text}^{{{exp}}}"
+
+    def _print_log(self, value: Expr, exp: str | None = None) -> str:
+        argument = self._print(value.args[0])
+        if not isinstance(value.args[0], sympy.Abs):
+            argument = rf"\left({argument}\right)"
+        name = r"\ln" if len(value.args) == 1 else rf"\log_{{{self._print(value.args[1])}}}"
+        return name + argument if exp is None else rf"\left({name}{argument}\right)^{{{exp}}}"
+
+    def _print_Tuple(self, value: Basic) -> str:
+        return rf"\left({', '.join(map(self._print, value.args))}\right)"
+
+
+class _Text(StrPrinter):  # type: ignore[misc]
+    def _print_Symbol(self, symbol: Expr) -> str:
+        numbered = re.fullmatch(r"([a-zA-Z]+)_?(\d+)", symbol.name)
+        name, digits = numbered.groups() if numbered else (symbol.name, "")
+        return f"{GREEK.get(name, name)}{digits.translate(_LOWERED)}"
+
+    _print_Dummy = _print_Symbol
+
+    def _print_Pi(self, value: Expr) -> str:
+        return "π"
+
+    def _print_Exp1(self, value: Expr) -> str:
+        return "e"
+
+    def _print_ImaginaryUnit(self, value: Expr) -> str:
+        return "i"
+
+    def _print_Infinity(self, value: Expr) -> str:
+        return "∞"
+
+    def _print_NegativeInfinity(self, value: Expr) -> str:
+        return "-∞"
+
+    def _print_EmptySet(self, value: Basic) -> str:
+        return "∅"
+
+    def _print_Reals(self, value: Basic) -> str:
+        return "ℝ"
+
+    def _print_Mul(self, value: Expr) -> str:
+        text: str = super()._print_Mul(value)
+        # A coefficient joins its letter, except where it ends a name, a divisor or an exponent.
+        text = re.sub(r"(?<![\w/^.])(\d+)\*(?=[^\W\deE](?![a-zA-Z])|[(√])", r"\1", text)
+        return text.replace("*", "·")
+
+    def _tight(self, value: Expr) -> str:
+        text: str = self._print(value)
+        is_simple = value.is_Atom and re.fullmatch(r"[\w.]+", text)
+        return text if is_simple else f"({text})"
+
+    def _print_Pow(self, value: Expr, rational: bool = False) -> str:
+        base, exponent = value.args
+        if exponent is sympy.S.Half:
+            return "√" + self._tight(base)
+        if exponent.is_Rational and exponent < 0:
+            divisor = base if exponent == -1 else sympy.Pow(base, -exponent, evaluate=False)
+            return f"1/{self.parenthesize(divisor, PRECEDENCE['Mul'])}"
+        is_call = base.is_Function and not isinstance(base, sympy.exp)
+        written = self._print(base) if is_call else self._tight(base)
+        if exponent.is_Integer:
+            return written + str(exponent).translate(_RAISED)
+        return f"{written}^{self._tight(exponent)}"
+
+    def _print_Function(self, value: Expr) -> str:
+        name, argument = value.func.__name__, value.args[0]
+        if name == "exp":
+            return f"e^{self._tight(argument)}"
+        if name == "Abs":
+            text = self._print(argument)
+            return f"abs({text})" if "|" in text else f"|{text}|"
+        if name == "factorial":
+            return self._tight(argument) + "!"
+        if name[0] == "a" and name[1:] in TRIGONOMETRIC:
+            name = "arc" + name[1:]
+        if name == "log" and len(value.args) == 1:
+            name = "ln"
+        return f"{name}({self.stringify(value.args, ', ')})"
+
+    def _print_Relational(self, value: Any) -> str:
+        sign = _RELATIONS.get(value.rel_op, value.rel_op)
+        return f"{self._print(value.lhs)} {sign} {self._print(value.rhs)}"
+
+    def _print_Interval(self, value: Any) -> str:
+        ends = f"{self._print(value.start)}, {self._print(value.end)}"
+        return "[("[bool(value.left_open)] + ends + "])"[bool(value.right_open)]
+
+    def _print_Union(self, value: Basic) -> str:
+        return " ∪ ".join(map(self._print, value.args))
+
+    def _print_MatrixBase(self, value: Any) -> str:
+        rows = (f"[{self.stringify(row, ', ')}]" for row in value.tolist())
+        return f"[{', '.join(rows)}]"
+
+
+def to_latex(value: Any) -> str:
+    settings = {"inv_trig_style": "full", "mat_str": "pmatrix", "mat_delim": ""}
+    text: str = _Latex(settings).doprint(value)
+    return text
+
+
+def to_text(value: Any) -> str:
+    text: str = _Text({"full_prec": False}).doprint(value)
+    return text
