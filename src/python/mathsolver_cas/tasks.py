@@ -68,7 +68,7 @@ class Rewrite(Task):
     expression: Expr
     over: Numbers = "unstated"
     """The coefficients a factorisation may use; unstated means the rationals."""
-    conditions: tuple[Relational, ...] = ()
+    guards: tuple[Expr, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -83,8 +83,8 @@ class Solve(Task):
     numbers: Numbers = "unstated"
     restrictions: tuple[Relational, ...] = ()
     """Stated by the question, as in `for 0 <= x < 2 pi`."""
-    conditions: tuple[Relational, ...] = ()
-    """Under which the equations as typed are defined over the reals: x != 0 for x^2/x."""
+    guards: tuple[Expr, ...] = ()
+    """Parts of the equations as typed, such as 1/x in x^2/x, that a solution must leave defined."""
     pick: Literal["all", "largest", "smallest"] = "all"
 
 
@@ -94,7 +94,7 @@ class SolveInequality(Task):
 
     relations: tuple[Relational, ...]
     variable: Symbol
-    conditions: tuple[Relational, ...] = ()
+    guards: tuple[Expr, ...] = ()
 
 
 @dataclass(frozen=True)
