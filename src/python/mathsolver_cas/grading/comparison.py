@@ -1,0 +1,316 @@
+"""Whether two answers mean the same."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import sympy
+from sympy import Expr, Symbol
+
+from ..numeric.evaluation import Unsupported
+from ..numeric.sampling import sample_points, same_value, value_at
+from .answers import (
+    DIVERGES,
+    DOES_NOT_EXIST,
+    Answer,
+    Clock,
+    Labelled,
+    Numeral,
+    Ordered,
+    Ratio,
+    Region,
+    Several,
+    Statement,
+    Value,
+    Words,
+    items_of,
+)
+from .constants import added_constant, constants_in, differ_by_a_constant, same_family
+from .points import coordinates, named_points
+from .regions import FLIPPED, numbers_in, spans
+from .units import units_agree
+
+Item = TypeVar("Item")
+
+_UNFINISHED = (sympy.Integral, sympy.Derivative, sympy.Limit, sympy.Sum, sympy.Determinant)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What the problem, when it is known, says about how to compare."""
+
+    asks_percentage: bool = False
+    integration_variable: Symbol | None = None
+    general_solution: bool = False
+    has_no_constants: bool = False
+
+
+def _paired(
+    ours: Sequence[Item], theirs: Sequence[Item], same: Callable[[Item, Item], bool]
+) -> bool:
+    """The same items in any order. Repeats count only if the expected answer has them."""
+    unmatched = list(theirs)
+    for item in ours:
+        index = next((i for i, other in enumerate(unmatched) if same(item, other)), None)
+        if index is None:
+            return False
+        del unmatched[index]
+    has_repeats = len(set(map(repr, ours))) < len(ours) or any(
+        same(first, second) for i, first in enumerate(ours) for second in ours[:i] if unmatched
+    )
+    if unmatched and (has_repeats or len(ours) < 2):
+        return False
+    return all(any(same(item, extra) for item in ours) for extra in unmatched)
+
+
+def _in_order(
+    ours: Sequence[Item], theirs: Sequence[Item], same: Callable[[Item, Item], bool]
+) -> bool:
+    return len(ours) == len(theirs) and all(map(same, ours, theirs))
+
+
+def _equal(first: Expr, second: Expr) -> bool:
+    if first.is_Matrix or second.is_Matrix:
+        both = first.is_Matrix and second.is_Matrix and first.shape == second.shape
+        return bool(both) and all(map(_equal, first, second))
+    if second.has(*_UNFINISHED) and not first.has(*_UNFINISHED):
+        return False
+    try:
+        return same_value(first, second)
+    except Unsupported:
+        return bool(sympy.expand(first - second) == 0)
+
+
+def _statement(answer: Answer) -> Statement | None:
+    if isinstance(answer, Value) and answer.named is not None and not answer.value.is_Matrix:
+        return Statement(answer.named, "=", answer.value)
+    return answer if isinstance(answer, Statement) else None
+
+
+def _same_statement(expected: Statement, given: Statement) -> bool:
+    """One is the other multiplied through by a number, with its terms on whichever side."""
+    ours, theirs = expected.left - expected.right, given.left - given.right
+    if ours == 0 or theirs == 0:
+        return bool(ours == theirs)
+    for point in sample_points(ours, theirs):
+        if value_at(ours, point) and value_at(theirs, point):
+            scale = ours.subs(point) / theirs.subs(point)
+            sign = given.sign if scale.is_positive else FLIPPED[given.sign]
+            return sign == expected.sign and _equal(ours, scale * theirs)
+    return False
+
+
+def _same_region(expected: Answer, given: Answer) -> bool:
+    ours, theirs = numbers_in(expected), numbers_in(given)
+    if ours is None or theirs is None:
+        return False
+    our_spans, their_spans = spans(ours), spans(theirs)
+    if our_spans is None or their_spans is None:
+        return bool(ours == theirs)
+    return _in_order(
+        our_spans, their_spans, lambda a, b: a[2:] == b[2:] and all(map(_equal, a[:2], b[:2]))
+    )
+
+
+def _same_time(first: Clock, second: Clock) -> bool:
+    def of_day(clock: Clock) -> tuple[int, ...]:
+        hour = clock.fields[0]
+        return (hour % 12 + 12 * (clock.half == "p") if clock.half else hour, *clock.fields[1:])
+
+    one_half_missing = None in (first.half, second.half)
+    return of_day(first) == of_day(second) or (one_half_missing and first.fields == second.fields)
+
+
+def _ratio(answer: Answer) -> tuple[Expr, ...] | None:
+    if isinstance(answer, Value) and answer.value.is_Rational and not answer.value.is_Integer:
+        return answer.value, sympy.S.One
+    return answer.terms if isinstance(answer, Ratio) else None
+
+
+def _same_ratio(expected: Answer, given: Answer) -> bool:
+    ours, theirs = _ratio(expected), _ratio(given)
+    if ours is None or theirs is None or not any(ours) or not any(theirs):
+        return False
+    if not all(isinstance(term, Expr) for term in ours + theirs):
+        return False
+    return _in_order(ours, theirs, lambda a, b: _equal(a * sum(theirs), b * sum(ours)))
+
+
+def _spelling(answer: Answer) -> str | None:
+    """An answer as words: `\\text{no}` is words, and `no` may have been read as n times o."""
+    if isinstance(answer, Words):
+        return re.sub(r"^the |\s|[{}]", "", answer.text)
+    if isinstance(answer, Value) and answer.tree.kind in ("symbol", "multiply"):
+        letters = answer.tree.children or (answer.tree,)
+        if all(letter.kind == "symbol" for letter in letters):
+            return "".join(letter.text for letter in letters).lower()
+    return None
+
+
+def _same_words(expected: Answer, given: Answer) -> bool:
+    ours, theirs = _spelling(expected), _spelling(given)
+    no_value = {DIVERGES.replace(" ", ""), DOES_NOT_EXIST.replace(" ", "")}
+    if ours and ours == theirs or {ours, theirs} == no_value:
+        return True
+    if isinstance(expected, Value) and expected.value in (sympy.oo, -sympy.oo):
+        return theirs == DIVERGES or theirs == "infinity" and expected.value == sympy.oo
+    return ours == DIVERGES and isinstance(given, Value) and given.value in (sympy.oo, -sympy.oo)
+
+
+def _same_numeral(expected: Answer, given: Answer) -> bool:
+    """The base, like a unit, may be missing on one side."""
+    if isinstance(expected, Numeral) and isinstance(given, Numeral):
+        return (expected.digits, expected.base) == (given.digits, given.base)
+    numeral, other = (expected, given) if isinstance(expected, Numeral) else (given, expected)
+    assert isinstance(numeral, Numeral)
+    return isinstance(other, Value) and other.tree.text.lstrip("0") == numeral.digits
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    setting: Setting
+
+    def same(self, expected: Answer, given: Answer) -> bool:
+        kinds = {type(expected), type(given)}
+        if Labelled in kinds:
+            return self.same_parts(expected, given)
+        if Region in kinds:
+            return _same_region(expected, given)
+        if Several in kinds:
+            return self.same_items(expected, given)
+        if Words in kinds:
+            return _same_words(expected, given)
+        if Numeral in kinds:
+            return _same_numeral(expected, given)
+        if Ratio in kinds:
+            return _same_ratio(expected, given)
+        if isinstance(expected, Clock) and isinstance(given, Clock):
+            return _same_time(expected, given)
+        if Ordered in kinds:
+            return self.same_tuple(expected, given)
+        if isinstance(expected, Value) and isinstance(given, Value):
+            if self.same_quantity(expected, given):
+                return True
+        ours, theirs = _statement(expected), _statement(given)
+        if ours and theirs:
+            return _same_statement(ours, theirs)
+        # `x^2 - 1 = (x - 1)(x + 1)` restates the question before it answers.
+        restated = (
+            isinstance(given, Statement) and given.sign == "=" and _equal(given.left, given.right)
+        )
+        return restated and isinstance(expected, Value) and _equal(expected.value, given.right)
+
+    def same_parts(self, expected: Answer, given: Answer) -> bool:
+        if isinstance(expected, Labelled) and isinstance(given, Labelled):
+            ours, theirs = dict(expected.parts), dict(given.parts)
+            if ours.keys() == theirs.keys():
+                return all(self.same(ours[label], theirs[label]) for label in ours)
+
+        def answers(answer: Answer) -> Sequence[Answer]:
+            is_labelled = isinstance(answer, Labelled)
+            return [part for _, part in answer.parts] if is_labelled else items_of(answer)
+
+        return _in_order(answers(expected), answers(given), self.same)
+
+    def same_items(self, expected: Answer, given: Answer) -> bool:
+        for named in (expected, given):
+            points = named_points(named)
+            names = sorted(points[0]) if points else []
+            is_system = len({name.partition("_")[0] for name in names}) > 1
+            has_tuples = any(isinstance(i, Ordered) for i in items_of(expected) + items_of(given))
+            if is_system or (has_tuples and len(names) > 1):
+                ours, theirs = named_points(expected, names), named_points(given, names)
+                if ours is not None and theirs is not None:
+                    return _paired(ours, theirs, self.same_point)
+        ours_, theirs_ = items_of(expected), items_of(given)
+        return _paired(ours_, theirs_, self.same) or self.same_families(ours_, theirs_)
+
+    def same_point(self, expected: dict[str, Value], given: dict[str, Value]) -> bool:
+        if expected.keys() != given.keys():
+            return False
+        return all(self.same_quantity(expected[name], given[name]) for name in expected)
+
+    def same_families(self, expected: Sequence[Answer], given: Sequence[Answer]) -> bool:
+        ours, theirs = _members(expected), _members(given)
+        return ours is not None and ours == theirs
+
+    def same_tuple(self, expected: Answer, given: Answer) -> bool:
+        if isinstance(expected, Ordered) and isinstance(given, Ordered):
+            if expected.name and given.name and expected.name != given.name:
+                return self.same_items(Several((expected,)), given)
+            could_be_intervals = numbers_in(expected) is not None
+            if could_be_intervals and "⟨⟩" not in (expected.brackets, given.brackets):
+                return _same_region(expected, given)
+            return _in_order(expected.items, given.items, self.same)
+        ours, theirs = coordinates(expected), coordinates(given)
+        return ours is not None and theirs is not None and _in_order(ours, theirs, self.same)
+
+    def same_quantity(self, expected: Value, given: Value) -> bool:
+        if expected.name and given.name and not _names_agree(expected.name, given.name):
+            return False
+        if "%" in (expected.unit, given.unit) and expected.unit != given.unit:
+            part, other = (expected, given) if expected.unit == "%" else (given, expected)
+            bare = self.setting.asks_percentage and _equal(part.value, other.value)
+            return other.unit is None and (bare or _equal(part.value / 100, other.value))
+        if "°" in (expected.unit, given.unit):
+            angle, other = (expected, given) if expected.unit == "°" else (given, expected)
+            if other.unit in (None, "rad") and other.value.has(sympy.pi):
+                return _equal(angle.value * sympy.pi / 180, other.value)
+        if not units_agree(expected.unit, given.unit):
+            return False
+        if _equal(expected.value, given.value):
+            return True
+        if expected.value.is_Matrix or given.value.is_Matrix or given.value.has(*_UNFINISHED):
+            return False
+        return self.same_but_for_constants(expected, given) or self.same_families(
+            [expected], [given]
+        )
+
+    def same_but_for_constants(self, expected: Value, given: Value) -> bool:
+        setting, ours, theirs = self.setting, expected.value, given.value
+        if setting.has_no_constants:
+            return False
+        if setting.integration_variable is not None:
+            return differ_by_a_constant(ours, theirs, setting.integration_variable)
+        names = {constant.name for constant in constants_in(ours)}
+        # In `A + B + C` or `a + b + c` the last letter is no constant of integration.
+        is_arbitrary = any(re.fullmatch(r"C|[Cc]_\d", name) for name in names) and "A" not in names
+        is_solution = setting.general_solution or expected.name in ("y", "x", "u")
+        if len(ours.free_symbols) == len(names) and not is_solution:
+            return False
+        constant = added_constant(ours)
+        if is_arbitrary and constant is not None and len(names) == 1 and not is_solution:
+            their_constant = added_constant(theirs) or 0
+            return differ_by_a_constant(ours - constant, theirs - their_constant, None)
+        return (is_arbitrary or is_solution) and same_family(ours, theirs)
+
+
+def _names_agree(first: str, second: str) -> bool:
+    """`x = 2` is not `y = 2`, but a function may go by any name."""
+    stems = {first.partition("_")[0], second.partition("_")[0]}
+    return len(stems) == 1 or not stems <= set("xyz")
+
+
+def _members(families: Sequence[Answer]) -> set[str] | None:
+    """The members of families such as π/6 + 2πn that lie near zero, to forty digits."""
+    members: set[str] = set()
+    for family in families:
+        if (
+            not isinstance(family, Value)
+            or family.value.is_Matrix
+            or not family.value.has(sympy.pi)
+        ):
+            return None
+        symbols = list(family.value.free_symbols)
+        if len(symbols) != 1 or symbols[0].name not in ("n", "k", "m"):
+            return None
+        if family.value.subs(symbols[0], 0) == 0 and not family.name:
+            return None
+        values = (family.value.subs(symbols[0], n).n(45) for n in range(-60, 61))
+        members |= {str(v.n(40)) for v in values if v.is_real and abs(v) < 25}
+    return members or None
+
+
+def same_answer(expected: Answer, given: Answer, setting: Setting) -> bool:
+    return _Comparison(setting).same(expected, given)

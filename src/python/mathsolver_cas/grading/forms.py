@@ -1,0 +1,181 @@
+"""Whether an expression has the form that was asked for, judged on what was written."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import sympy
+from sympy import Expr
+
+from ..notation import Node, NotationError, read_tree, to_latex, to_text, value_of
+from ..tasks import Rewrite
+from .answers import Value
+
+
+@dataclass(frozen=True)
+class Fault:
+    reason: str
+    certain: bool = True
+    """False where teachers would differ, or the form cannot be told."""
+
+
+def size(tree: Node) -> int:
+    """How many numbers, letters and functions are written."""
+    return sum(n.kind in ("number", "symbol", "function", "root", "postfix") for n in tree.walk())
+
+
+def printed_size(value: Expr) -> int | None:
+    try:
+        return size(read_tree(to_latex(value)))
+    except NotationError:
+        return None
+
+
+def _stripped(tree: Node) -> Node:
+    tree = tree.unwrapped()
+    return _stripped(tree.children[0]) if tree.kind == "sign" else tree
+
+
+def _terms(tree: Node) -> list[Node]:
+    tree = _stripped(tree)
+    return [_stripped(term) for term in tree.children] if tree.kind == "add" else [tree]
+
+
+def _factors(tree: Node) -> Iterator[Node]:
+    """What is multiplied, divided or raised to a power, down to sums and single things."""
+    tree = _stripped(tree)
+    if tree.kind in ("multiply", "divide"):
+        for child in tree.children:
+            yield from _factors(child)
+    elif tree.kind == "power" and _stripped(tree.children[1]).text.isdigit():
+        yield from _factors(tree.children[0])
+    else:
+        yield tree
+
+
+class _Judge:
+    def __init__(self, task: Rewrite, answer: Value) -> None:
+        self.task = task
+        self.answer = answer
+        self.variables = {symbol.name for symbol in task.expression.free_symbols}
+
+    def value(self, tree: Node) -> Expr:
+        return value_of(tree, self.variables)
+
+    def factor(self) -> Fault | None:
+        for written in _factors(self.answer.tree):
+            factor = self.value(written)
+            if self.task.expression.is_Integer:
+                if written.kind != "number" or not (factor == 1 or sympy.isprime(factor)):
+                    return Fault(f"{to_text(factor)} is not written as a prime")
+            elif written.kind == "add" and not factor.is_number:
+                if fault := self.reducible(written, factor):
+                    return fault
+        return None
+
+    def reducible(self, written: Node, factor: Expr) -> Fault | None:
+        numerator, denominator = sympy.fraction(sympy.together(factor))
+        content, pieces = sympy.factor_list(numerator)
+        shown = to_text(factor)
+        if sum(count for piece, count in pieces if not piece.is_number) > 1:
+            return Fault(f"{shown} factors further, as {to_text(sympy.factor(factor))}")
+        if denominator.free_symbols or any(t.kind == "add" for t in self.inner_factors(written)):
+            return Fault(f"{shown} is not multiplied out inside its bracket", certain=False)
+        if self.task.over in ("real", "complex") and len(factor.free_symbols) == 1:
+            polynomial = factor.as_poly(*factor.free_symbols)
+            degree = polynomial.degree() if polynomial else 1
+            stays = (
+                self.task.over == "real" and degree == 2 and polynomial.discriminant().is_negative
+            )
+            if degree > 1 and not stays:
+                return Fault(f"{shown} factors further over the {self.task.over} numbers")
+        if denominator == 1 and content.is_Integer and abs(content) != 1:
+            is_whole = _stripped(self.answer.tree) is written
+            return Fault(f"{shown} still has the common factor {abs(content)}", certain=is_whole)
+        return None
+
+    def inner_factors(self, tree: Node) -> list[Node]:
+        factors = (factor for term in _terms(tree) for factor in _factors(term))
+        return [factor for factor in factors if factor.names() & self.variables]
+
+    def expand(self) -> Fault | None:
+        tree = _stripped(self.answer.tree)
+        if tree.kind == "divide" and not tree.children[1].names():
+            tree = tree.children[0]
+        polynomial = self.task.expression.is_polynomial()
+        for term in _terms(tree):
+            factors = list(_factors(term))
+            for factor in factors:
+                is_coefficient = self.variables and not factor.names() & self.variables
+                if factor.kind == "add" and not is_coefficient:
+                    if polynomial or sympy.expand(self.value(term)).is_Add:
+                        shown = to_text(self.value(factor))
+                        return Fault(f"the bracket ({shown}) is not multiplied out", polynomial)
+            letters = [factor.text for factor in factors if factor.kind == "symbol"]
+            if len(set(letters)) < len(letters):
+                return Fault("a product of powers is not multiplied out", certain=False)
+        if len(_terms(tree)) > len(sympy.Add.make_args(sympy.expand(self.answer.value))):
+            return Fault("like terms are not collected", certain=False)
+        if not polynomial and self.is_echo() and self.expands_further():
+            return Fault("it repeats the question")
+        return None
+
+    def is_echo(self) -> bool:
+        return bool(self.answer.value == self.task.expression)
+
+    def expands_further(self) -> bool:
+        expanded = sympy.expand(self.task.expression, trig=True, force=True)
+        return bool(expanded != self.task.expression)
+
+    def simplify(self) -> Fault | None:
+        value, written = self.answer.value, size(self.answer.tree)
+        for node in self.answer.tree.walk():
+            if node.kind == "divide":
+                top, bottom = map(self.value, node.children)
+                if top.is_polynomial() and bottom.is_polynomial():
+                    common = sympy.gcd(top, bottom)
+                    if common.free_symbols or (common.is_Integer and abs(common) > 1):
+                        return Fault(f"the factor {to_text(common)} still cancels")
+        simplest = sympy.simplify(self.task.expression)
+        forms = [simplest, sympy.factor(simplest), sympy.expand(simplest), sympy.radsimp(simplest)]
+        sizes = [printed_size(form) or written for form in forms]
+        is_standard = any(value == form for form in forms)
+        if written <= min(sizes) or (is_standard and not self.is_echo() and written <= max(sizes)):
+            return None
+        if self.is_echo() and written >= (printed_size(value) or 0):
+            tidy = is_standard and written <= (printed_size(value) or 0)
+            if tidy and value == simplest:
+                return None
+            if not tidy and self.answer.value != simplest:
+                return Fault("it repeats the question")
+        original = printed_size(self.task.expression) or 0
+        if written < original and written <= min(sizes) + 2:
+            return None
+        return Fault(f"it is longer than {to_text(forms[sizes.index(min(sizes))])}", certain=False)
+
+    def partial_fractions(self) -> Fault | None:
+        if len(self.variables) != 1:
+            return Fault("its form cannot be judged in several variables", certain=False)
+        (variable,) = self.task.expression.free_symbols
+        for term in map(self.value, _terms(self.answer.tree)):
+            top, bottom = sympy.fraction(sympy.together(term))
+            pieces = [p for p, _ in sympy.factor_list(bottom, variable)[1]]
+            degrees = [sympy.degree(piece, variable) for piece in pieces]
+            if len(pieces) > 1 or (pieces and sympy.degree(top, variable) >= degrees[0]):
+                return Fault(f"{to_text(term)} splits further")
+        return None
+
+    def complete_the_square(self) -> Fault | None:
+        for term in _terms(self.answer.tree):
+            squares = [
+                n for n in term.walk() if n.kind == "power" and _stripped(n.children[1]).text == "2"
+            ]
+            for name in sorted({name for square in squares for name in square.names()}):
+                if sum(node.text == name for node in self.answer.tree.walk()) == 1:
+                    return None
+        return Fault("no variable stands only inside one square", certain=len(self.variables) == 1)
+
+
+def form_fault(task: Rewrite, answer: Value) -> Fault | None:
+    """What keeps an answer of the right value from being in the form asked for."""
+    fault: Fault | None = getattr(_Judge(task, answer), task.form.replace(" ", "_"))()
+    return fault

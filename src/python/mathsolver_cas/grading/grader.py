@@ -1,0 +1,128 @@
+"""Grades an answer, or the answer inside a reply, against the expected one."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from ..numeric.evaluation import Unsupported
+from ..tasks import Integrate, Rewrite, SolveOde, Task
+from ..time_limit import OutOfTime, time_limit
+from .answers import Answer, Value, Words
+from .comparison import Setting, same_answer
+from .extraction import last_mentioned, marked_answer
+from .forms import form_fault
+from .reading import read_answer
+
+_SECONDS = 8
+_PERCENTAGE = re.compile(r"percent|per cent|(?:what|in|as a) \\?%|[a-z]\s*\\%|百分", re.IGNORECASE)
+_I_AS_VARIABLE = re.compile(r"(?<![a-zA-Z])i\s*(?:\^|\*\*)\s*\{?\d")
+
+
+@dataclass(frozen=True)
+class Grade:
+    correct: bool
+    given: str | None
+
+
+def _is_prose(text: str) -> bool:
+    answer = read_answer(text)
+    words = re.findall(r"(?<![\\a-zA-Z])[a-zA-Z]{2,}|[一-鿿]", text)
+    items = getattr(answer, "items", (answer,))
+    return len(words) > 1 and any(isinstance(item, Words) and item.problem for item in items)
+
+
+def extract_answer(response: str) -> str | None:
+    """The answer a reply marks as final; else the reply, if it is bare; else what it ends on."""
+    marked = marked_answer(response)
+    if marked is not None:
+        return marked
+    text = response.strip()
+    if "\n" not in text and not _is_prose(text):
+        return text or None
+    last_line = text.rpartition("\n")[2].strip()
+    answer = read_answer(last_line)
+    if not isinstance(answer, Words) and not _is_prose(last_line):
+        return last_line
+    return last_mentioned(text) or (text if len(text) < 80 else None)
+
+
+def _task(problem: str | None) -> Task | None:
+    if not problem:
+        return None
+    from ..questions import NotUnderstood, read_question
+
+    with suppress(NotUnderstood, OutOfTime), time_limit(2):
+        return read_question(problem)
+    return None
+
+
+def _setting(context: str, task: Task | None) -> Setting:
+    setting = Setting(asks_percentage=bool(_PERCENTAGE.search(context)))
+    if isinstance(task, Integrate) and task.bounds is None:
+        return replace(setting, integration_variable=task.variable)
+    if isinstance(task, SolveOde):
+        return replace(setting, general_solution=True)
+    return replace(setting, has_no_constants=isinstance(task, Rewrite))
+
+
+def _has_form(task: Task | None, expected: Answer, given: Answer) -> bool:
+    """An echo of `factor x^2 - 1` has the right value. The expected answer sets the standard."""
+    if not (isinstance(task, Rewrite) and isinstance(expected, Value) and isinstance(given, Value)):
+        return True
+    fault = form_fault(task, given)
+    if fault is None or form_fault(task, expected) is not None:
+        return True
+    return not fault.certain and task.form != "expand" and given.value != task.expression
+
+
+def _matches(expected: str, given: str, task: Task | None, setting: Setting) -> bool:
+    variables = ["i"] if _I_AS_VARIABLE.search(expected) else []
+    if isinstance(task, Rewrite):
+        variables += [symbol.name for symbol in task.expression.free_symbols]
+    ours, theirs = read_answer(expected, variables), read_answer(given, variables)
+    if same_answer(ours, theirs, setting):
+        return _has_form(task, ours, theirs)
+    if task is not None:
+        return False
+    # Only now is `12 m` tried as a length, and never in a problem that is pure algebra.
+    lengths = [read_answer(text, variables, lone_letters=True) for text in (expected, given)]
+    return lengths != [ours, theirs] and same_answer(lengths[0], lengths[1], setting)
+
+
+def _final(text: str) -> str:
+    """A field that should hold a bare answer may hold a worked solution."""
+    return marked_answer(text) or text
+
+
+def _ends_in_match(expected: str, sentence: str, task: Task | None, setting: Setting) -> bool:
+    """ "The answer is that she pays $18": prose counts if it holds one number and no denial."""
+    numbers = re.findall(r"\d[\d,./]*", sentence)
+    denies = re.search(r"\b(?:not|no|never|or|than|least|most|minus|negative)\b|n't|\\", sentence)
+    mentioned = last_mentioned(sentence)
+    if len(numbers) != 1 or denies or mentioned is None or not _is_prose(sentence):
+        return False
+    stands_alone = re.search(
+        rf"[a-zA-Z]{{2}}:? {re.escape(mentioned)}(?:$| [a-zA-Z]{{3}})", sentence
+    )
+    return bool(stands_alone) and _matches(expected, mentioned, task, setting)
+
+
+def grade(
+    expected: str,
+    given: str | None = None,
+    response: str | None = None,
+    problem: str | None = None,
+) -> Grade:
+    """Compares by meaning. An answer that is empty, unreadable or too slow to compare is wrong."""
+    answer = None
+    with suppress(OutOfTime, Unsupported, RecursionError), time_limit(_SECONDS):
+        answer = _final(given) if given is not None else extract_answer(response or "")
+        if answer is None or not answer.strip():
+            return Grade(False, None)
+        wanted, task = _final(expected), _task(problem)
+        # Without the problem, the reply's own words show whether a percentage was asked for.
+        setting = _setting(problem or (response or "")[-2000:], task)
+        if wanted.strip() == answer.strip() or _matches(wanted, answer, task, setting):
+            return Grade(True, answer)
+        return Grade(_ends_in_match(wanted, answer, task, setting), answer)
+    return Grade(False, answer)

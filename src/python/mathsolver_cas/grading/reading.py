@@ -1,0 +1,260 @@
+"""Reads anybody's answer: a value, a list, a point, an interval, a quantity or plain words."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any
+
+import sympy
+from sympy import Expr, S
+
+from ..notation import Node, NotationError, read_tree, value_of
+from ..notation.reading import LONGEST
+from ..notation.vocabulary import GREEK_NAMES
+from .answers import (
+    DIVERGES,
+    DOES_NOT_EXIST,
+    INFINITELY_MANY,
+    Answer,
+    Clock,
+    Labelled,
+    Numeral,
+    Ordered,
+    Ratio,
+    Region,
+    Several,
+    Statement,
+    Value,
+    Words,
+    items_of,
+)
+from .regions import joined, solved_inequality
+from .tidying import WORDS, split_outside_brackets, tidy, without_thousands
+from .units import split_unit
+
+_SUBJECT = (
+    r"(?:(?:the|this) (?:limit|series|sum|integral|inverse|equation|system|matrix) |it |there )?"
+)
+_PHRASES: list[tuple[str, Answer]] = [
+    (
+        r"(?:is |are |has )?no real (?:solution|root|value)s?|无实数?[根解]|没有实数?[根解]",
+        Several((), real_only=True),
+    ),
+    (
+        r"(?:is |are |has )?no (?:solution|root)s?(?: exists?)?|none|(?:is )?inconsistent|empty set|无解",
+        Region(S.EmptySet),
+    ),
+    (
+        r"(?:[a-z] (?:is|can be) )?(?:all|any|every) reals?(?: numbers?| values?)?(?: of)?(?: [a-z])?|全体实数",
+        Region(S.Reals),
+    ),
+    (
+        r"does ?n[o']t exist|dne|(?:is )?undefined|(?:has )?no (?:limit|inverse)|(?:is )?not invertible|(?:is )?singular|(?:极限)?不存在|不可逆",
+        Words(DOES_NOT_EXIST),
+    ),
+    (r"diverges|(?:is )?divergent|does not converge|发散", Words(DIVERGES)),
+    (r"(?:has |are )?infinitely many(?: solutions)?|无穷多解", Words(INFINITELY_MANY)),
+]
+_COUNTING = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen twenty"""
+_PART = r"(?:^|(?<=[;,\s]))\((?:[a-h]|i{1,3}|iv|vi?|[1-9])\)(?=\s|[:\d\\-]):?"
+_JOINER = r"[,;]\s*(?:or\b|and\b)?|\bor\b|\band\b"
+_CLOCK = re.compile(r"(\d{1,2})(?::([0-5]\d)(?::([0-5]\d))?)?\s*(?:([ap])\.?\s?m\.?)?", re.I)
+_NUMERAL = re.compile(r"\(?(\d[\dA-F]*(?:\.[\dA-F]+)?)\)?\s*_\s*\{?\s*(\d{1,2})\s*\}?")
+_BUILDER = re.compile(r"\\?\{\s*[a-z]\s*(?:∈\s*ℝ\s*)?[|:](.+?)\\?\}")
+_LETTER = r"[a-zA-Zα-ω](?:_?\{?[\w,]{1,3}\}?)??"
+_NAME = re.compile(
+    rf"(?P<name>{_LETTER}|lambda|theta)\s*(?P<primes>'*)\s*(?:\{{?\s*\([^()]*\)\s*\}}?)?"
+    rf"|\((?P<names>\s*{_LETTER}\s*(?:,\s*{_LETTER}\s*)+)\)"
+)
+_DESCRIPTION = re.compile(
+    rf".*(?:∫|∑|∏|lim|det|rank|tr\b|{WORDS}|[d∂]\S*\s*/\s*[d∂]|\\frac\s*\{{\s*[d∂].*\{{\s*[d∂]|\)').*"
+    r"|[A-Z]\^\{?(?:-1|T)\}?|\|[A-Z]\||[A-Za-z ]{4,}|\\angle.*"
+)
+_ROUGHLY = re.compile(rf"^{WORDS}?(?:approximately|approx\.?|about|roughly|约)\s*")
+
+
+def _bare_words(text: str) -> str:
+    return " ".join(text.replace(WORDS, " ").lower().split()).strip(". ")
+
+
+def _with_signs(tree: Node, plus: str, minus: str) -> Node:
+    text = {"±": plus, "∓": minus}.get(tree.text, tree.text)
+    return replace(
+        tree, text=text, children=tuple(_with_signs(c, plus, minus) for c in tree.children)
+    )
+
+
+def _alternatives(tree: Node) -> list[Node]:
+    """Both choices of ±; the signs of one item go together."""
+    if any(node.text in ("±", "∓") for node in tree.walk()):
+        return [_with_signs(tree, "+", "-"), _with_signs(tree, "-", "+")]
+    return [tree]
+
+
+def _name_of(text: str) -> str | None:
+    match = _NAME.fullmatch(text)
+    if match is None or re.fullmatch(r"[a-zA-Z]{2,}", text) and text not in ("lambda", "theta"):
+        return None
+    if match["names"]:
+        return re.sub(r"[\s{}]", "", match["names"])
+    name = re.sub(r"^(\D)_?(?=\d)", r"\1_", re.sub(r"[{}]", "", match["name"]))
+    return GREEK_NAMES.get(name[0], name[0]) + name[1:] + match["primes"]
+
+
+@dataclass(frozen=True)
+class _Reader:
+    variables: Collection[str]
+    lone_letters: bool
+
+    def answer(self, text: str) -> Answer:
+        pieces, labels = split_outside_brackets(text, _PART)
+        if len(labels) > 1 and not pieces[0] and all(pieces[1:]):
+            answers = [self.answer(piece.strip(",; ")) for piece in pieces[1:]]
+            return Labelled(
+                tuple(zip((label.strip("():") for label in labels), answers, strict=True))
+            )
+        words = _bare_words(text)
+        for pattern, meaning in _PHRASES:
+            if re.fullmatch(f"{_SUBJECT}(?:{pattern})", words):
+                return meaning
+        if builder := _BUILDER.fullmatch(text):
+            return self.answer(builder[1].strip())
+        try:
+            return self.listing(without_thousands(text))
+        except NotationError as error:
+            return Words(words, error.message)
+
+    def listing(self, text: str) -> Answer:
+        pieces, joiners = split_outside_brackets(text, _JOINER)
+        if len(pieces) == 1:
+            return self.item(text)
+        items = [self.item_or_words(piece) for piece in pieces]
+        if any(isinstance(item, Region) for item in items):
+            region = joined(items, joiners)
+            if region is not None:
+                return region
+        return Several(tuple(each for item in items for each in items_of(item)))
+
+    def item_or_words(self, text: str) -> Answer:
+        try:
+            return self.item(text)
+        except NotationError as error:
+            return Words(_bare_words(text), error.message)
+
+    def item(self, text: str) -> Answer:
+        text = _ROUGHLY.sub("≈ ", text)
+        if special := self.special(text.replace(WORDS, "").strip()):
+            return special
+        sides, signs = split_outside_brackets(text, r"(?<![<>!])=|≈")
+        name = _name_of(sides[0]) if signs else None
+        named = None
+        if signs and (name or not sides[0] or _DESCRIPTION.fullmatch(sides[0])):
+            named = sympy.Symbol(name) if name and "," not in name and "'" not in name else None
+            sides = sides[1:]
+        else:
+            signs = ["=", *signs]
+        links = [self.quantity(side, sign == "≈") for side, sign in zip(sides, signs, strict=True)]
+        answer = links[0] if len(links) == 1 else self.chain(links, named=name is not None)
+        if name is None:
+            return answer
+        if isinstance(answer, Several):
+            return Several(
+                tuple(
+                    replace(item, name=name.partition(",")[0] if isinstance(item, Value) else name)
+                    for item in answer.items
+                )
+            )
+        if isinstance(answer, Value):
+            answer = replace(answer, named=named)
+        return replace(answer, name=name)
+
+    def chain(self, links: list[Answer], named: bool) -> Answer:
+        """`3/4 = 0.75 ≈ 0.8` is its last exact link; `x + y = 5` is an equation."""
+        values = [link for link in links if isinstance(link, Value)]
+        if len(values) != len(links):
+            return links[0] if isinstance(links[0], Several) else links[-1]
+        first, last = values[0].value, values[-1].value
+        if not named and len(values) == 2 and (first.free_symbols or last.free_symbols):
+            return Statement(first, "=", last)
+        exact = [value for value in values if not value.approximate] or values
+        whole = [value for value in exact if "." not in value.tree.unwrapped().text] or exact
+        return replace(whole[-1], asides=tuple(value for value in values if value is not whole[-1]))
+
+    def special(self, text: str) -> Answer | None:
+        clock = _CLOCK.fullmatch(text)
+        if clock and (clock[2] or clock[4]) and int(clock[1]) <= 24:
+            fields = (int(clock[1]), int(clock[2] or 0), int(clock[3] or 0))
+            return Clock(fields, clock[4] and clock[4].lower())
+        if numeral := _NUMERAL.fullmatch(text):
+            return Numeral(numeral[1].lstrip("0"), int(numeral[2]))
+        if text.lower() in _COUNTING.split():
+            return self.item(str(_COUNTING.split().index(text.lower())))
+        terms, _ = split_outside_brackets(text, ":")
+        if len(terms) > 1:
+            return Ratio(tuple(value_of(read_tree(term), self.variables) for term in terms))
+        return None
+
+    def quantity(self, text: str, approximate: bool) -> Answer:
+        quantity = split_unit(text, self.lone_letters)
+        if re.search(f"{WORDS}[a-zA-Z]{{2}}", quantity.text):
+            raise NotationError("it holds words", 0)
+        written = re.sub(r"(?<=[)\]])\s*[Uu]\s*(?=[(\[])", "∪", quantity.text.replace(WORDS, ""))
+        written = re.sub(r"^0+(?=\d)|(?<=\d)(?:st|nd|rd|th)$", "", written.strip())
+        answers = []
+        for tree in _alternatives(read_tree(re.sub(r"ℝ\s*[-\\](?!\{)", "ℝ∖", written))):
+            answer = self.shaped(tree)
+            if isinstance(answer, Value):
+                answer = replace(
+                    answer,
+                    value=answer.value * quantity.scale,
+                    unit=quantity.unit,
+                    approximate=approximate,
+                )
+            answers.append(answer)
+        if len(answers) == 1:
+            return answers[0]
+        return Several(
+            tuple(dict.fromkeys(each for answer in answers for each in items_of(answer)))
+        )
+
+    def shaped(self, written: Node) -> Answer:
+        tree = written.unwrapped()
+        if tree.kind == "group" and tree.text not in ("||", "⌊⌋", "⌈⌉"):
+            items = tuple(map(self.shaped, tree.children))
+            return Several(items) if "{" in tree.text else Ordered(items, tree.text)
+        if tree.kind == "relation":
+            return self.relation(tree)
+        value = value_of(tree, self.variables)
+        if isinstance(value, sympy.Set):
+            return Region(value)
+        if not isinstance(value, Expr):
+            raise NotationError("it is not a value", tree.start)
+        return Value(value, tree)
+
+    def relation(self, tree: Node) -> Answer:
+        signs, subject = tree.text.split(), tree.children[0]
+        if signs in (["∈"], ["="]) and subject.kind == "symbol":
+            inside = self.shaped(tree.children[1])
+            if signs == ["∈"] and isinstance(inside, Ordered):
+                inside = Region(value_of(tree, self.variables).args[1])
+            return replace(inside, name=subject.text)
+        sides: list[Any] = [value_of(side, self.variables) for side in tree.children]
+        if not all(isinstance(side, Expr) for side in sides) or {"∈", "->"} & set(signs):
+            raise NotationError("it is not a relation between values", tree.start)
+        if region := solved_inequality(sides, signs):
+            return region
+        links = zip(sides, signs, sides[1:], strict=False)
+        statements = tuple(Statement(*link) for link in links)
+        return statements[0] if len(statements) == 1 else Several(statements)
+
+
+def read_answer(text: str, variables: Collection[str] = (), lone_letters: bool = False) -> Answer:
+    """Never fails: what is not mathematics is `Words`.
+
+    `variables` are letters that are not their usual constants. With `lone_letters`, `12 m` is a
+    length and not a product.
+    """
+    if len(text) > LONGEST:
+        return Words(text.strip(), f"it is longer than {LONGEST} characters")
+    return _Reader(variables, lone_letters).answer(tidy(text))

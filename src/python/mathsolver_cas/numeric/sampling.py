@@ -1,0 +1,148 @@
+"""Tells zero from tiny, and chooses the points at which two expressions are compared."""
+
+import random
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+import sympy
+from mpmath import mp
+from sympy import Basic, Expr, Rational
+
+from .evaluation import Number, Undefined, evaluator
+
+Point = Mapping[Basic, Expr]
+
+_LEAST_DIGITS = 40
+_MOST_DIGITS = 3000
+_SATURATING = (sympy.exp, sympy.tanh, sympy.coth, sympy.erf, sympy.cosh, sympy.sinh)
+_MAGNITUDES = [Rational(n, 1009) for n in (739, 1319, 2741, 317, 1777, 4363, 113, 7411, 23459)]
+
+
+def difference(left: Expr, right: Expr) -> Expr:
+    """Left as it stands, so that both sides must be defined for it to be."""
+    return sympy.Add(left, sympy.Mul(-1, right, evaluate=False), evaluate=False)
+
+
+def digits_for(*expressions: Basic) -> int:
+    """Enough digits to see the smallest effect that the numbers in the expressions can have."""
+    longest = steepest = 0
+    for expression in expressions:
+        for part in sympy.preorder_traversal(expression):
+            if part.is_Rational:
+                longest = max(longest, max(abs(part.p), part.q).bit_length() // 3)
+            elif isinstance(part, _SATURATING) and part.args[0].is_Rational:
+                steepest = max(steepest, int(abs(part.args[0])))
+    return min(_LEAST_DIGITS + 2 * longest + steepest, _MOST_DIGITS)
+
+
+def value_at(expression: Expr, point: Point | None = None, real: bool = True) -> Number | None:
+    """The value, exactly 0 if only rounding is left of it, or None where there is none."""
+    point = point or {}
+    real = real and not any(value.has(sympy.I) for value in point.values())
+    evaluate = evaluator(expression, real)
+    coordinates = {name: evaluator(value, real=False) for name, value in point.items()}
+    digits = digits_for(expression, *point.values())
+    earlier = None
+    for precision in (digits, 2 * digits, 4 * digits):
+        with mp.workdps(precision):
+            try:
+                value = evaluate({name: at({}) for name, at in coordinates.items()})
+            except Undefined:
+                if precision > digits:
+                    return None
+                continue
+            if earlier is not None:
+                if abs(value - earlier) <= abs(value) * mp.mpf(10) ** -12:
+                    return value
+                if abs(value) < abs(earlier) * mp.mpf(10) ** -12:
+                    return mp.zero  # Noise shrinks as the precision grows; a value does not.
+            earlier = value
+    return None
+
+
+def _turning_places(expressions: Iterable[Basic]) -> list[Expr]:
+    """Magnitudes beyond the numbers in bars and roots, where |x - 100| stops being 100 - x."""
+    kinds = (sympy.Abs, sympy.sign, sympy.Max, sympy.Min, sympy.log, sympy.asin, sympy.acos)
+    places: set[Expr] = set()
+    for expression in expressions:
+        roots = {power.base for power in expression.atoms(sympy.Pow) if not power.exp.is_Integer}
+        for part in expression.atoms(*kinds) | roots:
+            if part.free_symbols:
+                numbers = {abs(n) for n in part.atoms(Rational) if 2 < abs(n) < 10**12}
+                places |= {n + _MAGNITUDES[3] for n in numbers}
+                places |= {_MAGNITUDES[0] / n for n in numbers}
+    return sorted(places)[:3] + sorted(places)[3:][-3:]
+
+
+def sample_points(*expressions: Basic) -> Iterator[Point]:
+    """The same points every time: positive ones first, then negative, mixed and whole."""
+    symbols = sorted(set().union(*(each.free_symbols for each in expressions)), key=str)
+    if not symbols:
+        yield {}
+        return
+    magnitudes = _MAGNITUDES + _turning_places(expressions)
+    chance = random.Random(0)
+    for signs in ((1,), (-1,), (1, -1))[: 2 + (len(symbols) > 1)]:
+        for leading in magnitudes:
+            others = [
+                chance.choice(_MAGNITUDES[:6]) + Rational(chance.randrange(99), 997)
+                for _ in symbols[1:]
+            ]
+            sizes = [leading, *others]
+            chance.shuffle(sizes)
+            yield {
+                name: size * chance.choice(signs) for name, size in zip(symbols, sizes, strict=True)
+            }
+    for first in (2, 3, 4, 7, 10):
+        yield {name: sympy.Integer(first + 3 * index) for index, name in enumerate(symbols)}
+
+
+def is_positive(point: Point) -> bool:
+    return all(value.is_positive for value in point.values())
+
+
+@dataclass
+class Agreement:
+    """The sample points, sorted by what happened at each."""
+
+    equal: list[Point] = field(default_factory=list)
+    unequal: list[Point] = field(default_factory=list)
+    only_left: list[Point] = field(default_factory=list)
+    """Points at which the left side has a value and the right has none."""
+
+    @property
+    def holds(self) -> bool:
+        enough = len(self.equal) >= 3 or self.equal == [{}]
+        return enough and not self.unequal
+
+
+def compare(
+    left: Expr, right: Expr, points: Iterable[Point] | None = None, real: bool = True
+) -> Agreement:
+    """Compares two expressions point by point; three differences are enough to stop at."""
+    agreement, gap = Agreement(), difference(left, right)
+    for point in sample_points(left, right) if points is None else points:
+        value = value_at(gap, point, real)
+        if value is not None:
+            (agreement.unequal if value else agreement.equal).append(point)
+        elif value_at(left, point, real) is not None:
+            agreement.only_left.append(point)
+        if len(agreement.unequal) == 3:
+            break
+    return agreement
+
+
+def same_value(left: Expr, right: Expr) -> bool:
+    """Whether two expressions are equal wherever both are real, or failing that, defined."""
+    if left == right:
+        return True
+    infinite = (sympy.oo, -sympy.oo, sympy.zoo, sympy.nan)
+    if left.has(*infinite) or right.has(*infinite):
+        return False
+    gap = left - right
+    if gap.is_Rational:
+        return bool(gap == 0)
+    agreement = compare(left, right)
+    if agreement.unequal or agreement.holds:
+        return agreement.holds
+    return compare(left, right, real=False).holds
