@@ -1,0 +1,280 @@
+"""Finds all the real roots of one equation, and knows whether it has found them all.
+
+An equation is reduced to polynomials where it can be, and is otherwise given to SymPy. Every
+candidate is substituted back, and SymPy's list is trusted only if a numerical search agrees.
+"""
+
+from dataclasses import dataclass
+from math import lcm
+
+import sympy as sp
+from sympy.core.relational import Relational
+
+from ..notation import to_latex
+from .answers import readable
+from .declined import Declined
+from .real import domain_conditions, edges, gap, has_jumps, with_real_roots
+from .recipes import equations as recipes
+from .recipes.numbers import holds
+from .working.equations import explain_polynomial, explain_substitution, substitution_for
+from .worksheet import Worksheet, inline, within
+
+Window = tuple[sp.Expr, sp.Expr]
+
+EVERYWHERE = (-sp.oo, sp.oo)
+_SEARCH_RADIUS = 10**6
+_MOST_DEGREE = 200
+_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Roots:
+    points: list[sp.Expr]
+    period: sp.Expr | None = None
+    """If set, the points are those of one period and repeat for ever."""
+
+
+class WholeIntervals(Declined):
+    """The equation holds throughout an interval, so its roots cannot be listed."""
+
+
+def numerator(f: sp.Expr) -> sp.Expr:
+    return sp.expand(sp.numer(sp.together(f)))
+
+
+def require_modest_degree(f: sp.Expr) -> None:
+    if any(
+        p.exp.is_Rational and abs(p.exp) > _MOST_DEGREE and p.free_symbols for p in f.atoms(sp.Pow)
+    ):
+        raise Declined(f"The formula engine takes powers of an unknown up to {_MOST_DEGREE}.")
+
+
+def window_of(restrictions: list[Relational], x: sp.Symbol) -> Window:
+    """The tightest bounds on x that relations linear in it give."""
+    low, high = EVERYWHERE
+    for relation in restrictions:
+        slope = gap(relation).diff(x)
+        if slope.is_number and slope != 0 and relation.rel_op not in ("==", "!="):
+            bound = -gap(relation).subs(x, 0) / slope
+            if (relation.rel_op[0] == ">") == bool(slope > 0):
+                low = max(low, bound)
+            else:
+                high = min(high, bound)
+    return low, high
+
+
+def real_roots(
+    sheet: Worksheet,
+    f: sp.Expr,
+    x: sp.Symbol,
+    conditions: list[Relational],
+    window: Window = EVERYWHERE,
+    explain: bool = False,
+) -> Roots:
+    """The roots of f, a function of the real symbol x alone, that meet the conditions."""
+    if has_jumps(f, x) or f.has(sp.I):
+        raise Declined("The formula engine cannot find every solution of an equation of this kind.")
+    require_modest_degree(f)
+    working = sheet if explain else Worksheet()
+    tests = [sp.Eq(f, 0, evaluate=False), *conditions, *domain_conditions(f)]
+    tests = list(dict.fromkeys(map(with_real_roots, tests)))
+    period = None
+    polynomials = _as_polynomials(sheet, working, f, x)
+    if polynomials is None:
+        period = _period(f, x) if sp.oo in map(abs, window) else None
+        if period is not None:
+            if window != EVERYWHERE or any(_period(gap(c), x) is None for c in conditions):
+                raise Declined("The solutions repeat for ever: give both ends of a range, or none.")
+            period = _common_period([period, *(_period(gap(c), x) for c in conditions)])
+            window = (sp.Integer(0), period)
+        candidates = _transcendental_roots(sheet, working, with_real_roots(f), x, window, tests)
+        if period is not None:
+            tests += [sp.Ge(x, 0), sp.Lt(x, period)]
+    else:
+        candidates = []
+        for polynomial in polynomials:
+            if polynomial == 0:
+                raise WholeIntervals("The equation holds throughout an interval.")
+            found = sheet.run("roots", recipes.polynomial_roots, polynomial, x)
+            explain_polynomial(working, polynomial, x, found)
+            candidates = candidates + found if candidates else found
+    if f.is_polynomial(x) and not conditions:
+        return Roots(sorted(filter(is_real, set(candidates)), key=lambda root: root.evalf(50)))
+    points = sheet.run("solutions", recipes.satisfying, tests, x, candidates)
+    if polynomials is not None:
+        _explain_substituting_back(working, x, candidates, points)
+    elif points:
+        where = "" if period is None else f" in one period, from 0 to {inline(period)}"
+        working.step(f"Each of these satisfies the equation{where}.", listed(x, points))
+    return Roots(points, period)
+
+
+def is_real(number: sp.Expr) -> bool:
+    value = number.evalf(50)
+    return bool(abs(sp.im(value)) <= abs(value) / 10**40)
+
+
+def listed(x: sp.Symbol, values: list[sp.Expr]) -> str:
+    return r",\quad ".join(f"{to_latex(x)} = {to_latex(readable(value))}" for value in values)
+
+
+def breakpoints(
+    sheet: Worksheet, functions: list[sp.Expr], x: sp.Symbol, window: Window
+) -> list[sp.Expr]:
+    """The zeros of the functions in the window, in order, but for whole intervals of zeros."""
+    points: list[sp.Expr] = []
+    for f in dict.fromkeys(functions):
+        if f.has(x):
+            roots = _isolated_roots(sheet, f, x, window)
+            points += [root for root in roots if not any(same(root, seen) for seen in points)]
+    inside = (point for point in points if window[0] <= point <= window[1])
+    return sorted(inside, key=lambda point: point.evalf(50))
+
+
+def _isolated_roots(sheet: Worksheet, f: sp.Expr, x: sp.Symbol, window: Window) -> list[sp.Expr]:
+    try:
+        roots = real_roots(sheet, f, x, [], window)
+    except WholeIntervals:
+        cases = recipes.without_absolute_values(f)
+        if cases == [f] and f.has(sp.Pow) and within(2, sp.simplify, f) != 0:
+            raise
+        return breakpoints(sheet, [case for case in cases if case != f], x, window)
+    if roots.period is not None and roots.points:
+        raise Declined("The answer repeats for ever: give a range, such as 0 <= x <= 2 pi.")
+    return roots.points
+
+
+def same(first: sp.Expr, second: sp.Expr) -> bool:
+    a, b = first.evalf(50), second.evalf(50)
+    return bool(abs(a - b) <= max(abs(a), abs(b)) / 10**35)
+
+
+def _period(f: sp.Expr, x: sp.Symbol) -> sp.Expr | None:
+    """A period of f, if x occurs only linearly inside circular functions."""
+    waves = [w for w in f.atoms(sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc) if w.has(x)]
+    waves = [wave for wave in waves if wave.args[0].diff(x).is_number]
+    if not waves or f.xreplace({wave: sp.Dummy() for wave in waves}).has(x):
+        return None
+    return _common_period([2 * sp.pi / abs(wave.args[0].diff(x)) for wave in waves])
+
+
+def _common_period(periods: list[sp.Expr]) -> sp.Expr | None:
+    ratios = [period / periods[0] for period in periods]
+    if not all(ratio.is_Rational for ratio in ratios):
+        return None
+    return periods[0] * lcm(*(ratio.p for ratio in ratios))
+
+
+def _as_polynomials(
+    sheet: Worksheet, working: Worksheet, f: sp.Expr, x: sp.Symbol
+) -> list[sp.Expr] | None:
+    """Polynomials among whose roots are all those of f, if algebra alone leads to some."""
+    if not _is_algebraic(f, x) and not _is_sum_of_logarithms(f, x):
+        return None
+    if f.is_rational_function(x):
+        if not f.is_polynomial(x):
+            working.step("Multiply by the common denominator.", f"{to_latex(numerator(f))} = 0")
+        return [numerator(f)]
+    if f.has(sp.Abs):
+        sentence = "An absolute value is either its contents or their negative."
+        cases = sheet.run("cases", recipes.without_absolute_values, f)
+    else:
+        if _is_algebraic(f, x):
+            sentence = "Isolate each root sign and raise both sides to its power."
+            recipe = recipes.without_radicals
+        else:
+            sentence = "Combine the logarithms into one, and take exponentials."
+            recipe = recipes.without_logarithms
+        cases = [sheet.attempt(_SECONDS, "reduced", recipe, f, x)]
+        if cases == [None]:
+            return None
+    working.step(sentence, r"\quad\text{or}\quad ".join(f"{to_latex(g)} = 0" for g in cases))
+    reduced = [_as_polynomials(sheet, working, case, x) for case in cases]
+    return None if None in reduced else list(dict.fromkeys(p for ps in reduced for p in ps or []))
+
+
+def _is_algebraic(f: sp.Expr, x: sp.Symbol) -> bool:
+    """Whether x meets only arithmetic, roots and absolute values."""
+    calls = [call for call in f.atoms(sp.Function) if not isinstance(call, sp.Abs)]
+    powers = [power for power in f.atoms(sp.Pow) if not power.exp.is_Rational]
+    return not any(part.has(x) for part in calls + powers)
+
+
+def _is_sum_of_logarithms(f: sp.Expr, x: sp.Symbol) -> bool:
+    terms = (term for term in sp.Add.make_args(sp.expand(f, log=False)) if term.has(x))
+    parts = (term.as_independent(x, as_Add=False)[1] for term in terms)
+    return all(isinstance(part, sp.log) for part in parts)
+
+
+def _explain_substituting_back(
+    sheet: Worksheet, x: sp.Symbol, candidates: list[sp.Expr], points: list[sp.Expr]
+) -> None:
+    failed = [
+        value for value in dict.fromkeys(candidates) if value not in points and is_real(value)
+    ]
+    if failed:
+        sheet.step(
+            "Substitute back. These fail the original equation, leave it undefined or lie outside "
+            "the range asked for, and are rejected.",
+            listed(x, failed),
+        )
+    elif points:
+        sheet.step("Substitute back: the original equation holds.", listed(x, points))
+
+
+def _transcendental_roots(
+    sheet: Worksheet,
+    working: Worksheet,
+    f: sp.Expr,
+    x: sp.Symbol,
+    window: Window,
+    tests: list[Relational],
+) -> list[sp.Expr]:
+    from .recipes import sampling
+
+    if within(2, sp.simplify, f) == 0:
+        raise WholeIntervals("The equation holds wherever it is defined.")
+    low, high = max(window[0], -_SEARCH_RADIUS), min(window[1], _SEARCH_RADIUS)
+    # A little beyond the ends, so that a root at an end shows as a change of sign.
+    search = (f, x, round(float(low) - 0.001, 4), round(float(high) + 0.001, 4))
+    seen = within(2 * _SECONDS, sampling.numerical_roots, *search)
+    genuine = [r for r in seen or [] if low <= r <= high and holds(tests[1:], {x: r})]
+    for pieces in _ways_to_split(f, x):
+        found = [within(_SECONDS, recipes.exact_roots, piece, x, *window) for piece in pieces]
+        exact = [root for roots in found for root in roots or []]
+        if None not in found and all(any(abs(r - e) < 1e-12 for e in exact) for r in genuine):
+            with working.optional_working():
+                explain_substitution(working, f, x)
+            for piece, roots in zip(pieces, found, strict=True):
+                sheet.script.record("roots", roots, recipes.exact_roots, piece, x, *window)
+            return found[0] if len(found) == 1 and found[0] else exact
+    if seen is None:
+        raise Declined("The equation has no closed form and too many roots: give a range for them.")
+    sheet.script.record("decimals", seen, sampling.numerical_roots, *search)
+    working.step("There is no formula for the roots, so search for them numerically.")
+    sheet.warnings.append(
+        f"The roots of {inline(sp.Eq(f, 0, evaluate=False))} were found by a numerical search from "
+        f"{inline(low)} to {inline(high)}. That there are no others is not proved."
+    )
+    # A root at the end of the domain shows no change of sign.
+    ends = [within(1, recipes.exact_roots, edge, x, *window) or [] for edge in edges(f, x)]
+    roots = sheet.run("roots", sampling.made_exact, f, x, seen)
+    extra = [end for each in ends for end in each if not any(same(end, root) for root in roots)]
+    return roots + extra if extra else roots
+
+
+def _ways_to_split(f: sp.Expr, x: sp.Symbol) -> list[list[sp.Expr]]:
+    """Lists of expressions, of which one is zero wherever f is."""
+    ways = []
+    substitution = within(2, substitution_for, f, x)
+    if substitution is not None:
+        values = recipes.polynomial_roots(substitution.polynomial, substitution.symbol)
+        if not any(value.has(sp.Float) for value in values):
+            ways.append([substitution.kernel - v for v in dict.fromkeys(values) if is_real(v)])
+    ways.append([f])
+    for form in (f, sp.expand_trig(f)):
+        factors = sp.Mul.make_args(within(2, sp.factor, sp.numer(sp.together(form))) or f)
+        bases = [part.base if part.is_Pow and part.exp.is_number else part for part in factors]
+        if len(bases) > 1:
+            ways.append([base for base in bases if base.has(x)])
+    return ways

@@ -1,0 +1,120 @@
+"""Derivatives, integrals, limits, series and sums."""
+
+from itertools import pairwise
+
+import mpmath
+import sympy as sp
+from sympy.integrals.manualintegrate import manualintegrate
+
+from .numbers import sign_at
+
+
+def derivative_of(f: sp.Expr, *variables: sp.Symbol) -> sp.Expr:
+    """The derivative by each variable in turn, in the shortest form that comes to hand."""
+    result = sp.diff(f, *variables)
+    if result.is_polynomial() and not f.atoms(sp.Add) - {f}:
+        return sp.expand(result)
+    forms = [result, sp.factor_terms(result), sp.factor(result)]
+    if sp.count_ops(result) < 60:
+        forms.append(sp.simplify(result))
+    return min(forms, key=sp.count_ops)
+
+
+def value_at(f: sp.Expr, point: dict[sp.Symbol, sp.Expr]) -> sp.Expr:
+    return sp.simplify(f.subs(point))
+
+
+def nature_of(f: sp.Expr, x: sp.Symbol, points: list[sp.Expr]) -> list[tuple[int, int] | None]:
+    """At each point, the order and the sign of the first higher derivative that is not zero."""
+    found = []
+    for point in points:
+        signs = ((order, sign_at(f.diff(x, order), {x: point})) for order in range(2, 13))
+        order, sign = next((pair for pair in signs if pair[1] != 0), (0, None))
+        found.append(None if sign is None else (order, sign))
+    return found
+
+
+def antiderivative_by_rules(f: sp.Expr, x: sp.Symbol) -> sp.Expr:
+    """By the rules taught in class: substitution, parts, partial fractions and so on."""
+    return manualintegrate(f, x)
+
+
+def antiderivative_by_signs(f: sp.Expr, x: sp.Symbol) -> sp.Expr | None:
+    """For one absolute value |u| with u linear: integrates on each side of its corner."""
+    (bars,) = f.atoms(sp.Abs)
+    (corner,) = sp.solve(bars.args[0], x)
+    sign = sp.Dummy()
+    primitive = sp.integrate(sp.expand(f.subs(bars, sign * bars.args[0])), x)
+    joined = sp.factor(primitive - primitive.subs(x, corner))
+    return joined.subs(sign, bars / bars.args[0]) if joined.is_polynomial(x) else None
+
+
+def tidied(antiderivative: sp.Expr, x: sp.Symbol) -> sp.Expr:
+    """The general case, without constant terms, and with ln|u| for ln u, since u may be negative."""
+    general = antiderivative.replace(
+        sp.Piecewise, lambda *cases: next((v for v, when in cases if not when.has(sp.Eq)), sp.nan)
+    )
+    result = sp.Integer(0)
+    for term in sp.Add.make_args(sp.expand_mul(general, deep=False)):
+        multiple, rest = term.as_independent(x, as_Add=False)
+        if isinstance(rest, sp.log):
+            rest = sp.log(sp.Abs(rest.args[0].as_content_primitive()[1]))
+        result += multiple * rest if term.has(x) else 0
+    return result
+
+
+def changes_across(antiderivative: sp.Expr, x: sp.Symbol, points: list[sp.Expr]) -> list[sp.Expr]:
+    """The change from each point to the next, by limits from within, so that poles are safe."""
+    return [
+        sp.limit(antiderivative, x, high, "-") - sp.limit(antiderivative, x, low, "+")
+        for low, high in pairwise(points)
+    ]
+
+
+def integrals_between(f: sp.Expr, x: sp.Symbol, points: list[sp.Expr]) -> list[sp.Expr]:
+    """The integral from each point to the next."""
+    return [sp.integrate(f, (x, low, high)) for low, high in pairwise(points)]
+
+
+def total(pieces: list[sp.Expr]) -> sp.Expr:
+    whole = sp.Add(*pieces)
+    return min(sp.expand(whole), sp.simplify(whole), key=sp.count_ops)
+
+
+def quadrature(f: sp.Expr, x: sp.Symbol, points: list[sp.Expr]) -> sp.Expr | None:
+    """The integral by tanh-sinh quadrature; None unless two precisions agree to 14 digits."""
+    results = []
+    for digits in (20, 35):
+        with mpmath.workdps(digits):
+            value, error = mpmath.quad(
+                lambda t: mpmath.mpmathify(f.evalf(mpmath.mp.dps + 10, subs={x: t})),
+                [mpmath.mpmathify(point.evalf(digits + 10)) for point in points],
+                error=True,
+                maxdegree=7,
+            )
+        results.append(value)
+    if max(error, abs(results[0] - value)) > 1e-14 * abs(value) or not mpmath.isfinite(value):
+        return None
+    return sp.Float(value.real, 15) if value.imag == 0 else None
+
+
+def taylor_polynomial(
+    f: sp.Expr, x: sp.Symbol, point: sp.Expr, degree: int
+) -> list[sp.Expr] | None:
+    """The coefficients of the powers of x - point, from 0 up; None if there is no such series."""
+    shifted = f.subs(x, x + point)
+    right, left = (sp.series(shifted, x, 0, degree + 1, side).removeO() for side in "+-")
+    if not right.is_polynomial(x) or sp.expand(right - left) != 0:
+        return None
+    return [sp.simplify(sp.expand(right).coeff(x, power)) for power in range(degree + 1)]
+
+
+def closed_form(series: sp.Sum | sp.Product) -> sp.Expr:
+    value = series.doit()
+    if value.has(sp.Piecewise, sp.Sum, sp.Product):
+        return value
+    return sp.factor(value) if value.is_rational_function() else sp.simplify(value)
+
+
+def converges(series: sp.Sum) -> bool:
+    return bool(series.is_convergent())

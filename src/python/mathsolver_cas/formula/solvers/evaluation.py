@@ -1,0 +1,57 @@
+"""The value of a formula, which may hold integrals, derivatives, limits and sums."""
+
+import sympy as sp
+
+from ...notation import to_latex
+from ...questions.operators import OPERATORS, peel
+from ...tasks import Evaluate
+from ..answers import Answer, as_asked, is_finished, with_decimal
+from ..declined import Declined
+from ..real import require_defined
+from ..recipes import algebra as recipes
+from ..worksheet import Worksheet, chain
+
+
+def evaluate(sheet: Worksheet, task: Evaluate) -> Answer:
+    expression = without_operators(sheet, task.expression)
+    require_defined(expression)
+    if not is_finished(expression) or expression.has(sp.oo, -sp.oo):
+        raise Declined("The formula has no finite value that SymPy can work out.")
+    if expression.is_Matrix:
+        value = sheet.run("value", recipes.simplest_entries, sp.Matrix(expression))
+        sheet.step(
+            "Work entry by entry; in a product, each row meets each column.", to_latex(value)
+        )
+    elif expression.is_number:
+        value = sheet.run("value", recipes.exact_value, expression)
+        rule = ", using $i^2 = -1$" * expression.has(sp.I)
+        sheet.step(
+            f"Work it out exactly{rule}.",
+            chain(*[expression] * (expression != value), with_decimal(value)),
+        )
+        if value.has(sp.I) and not task.conventions:
+            sheet.notes.append("The value is not real: this is the principal complex value.")
+    else:
+        value = sheet.run("value", recipes.simplest, expression)
+        sheet.step("Simplify.", chain(expression, value))
+    if not is_finished(value):
+        raise Declined("The value depends on conditions on the letters.")
+    if task.picture:
+        sheet.warnings.append("There is nothing to draw for a value.")
+    return as_asked(sheet, task, value)
+
+
+def without_operators(sheet: Worksheet, expression: sp.Basic) -> sp.Basic:
+    """Carries out each operator, innermost first, with its own solver's working and care."""
+    from ..engine import answer_task
+
+    while found := [
+        part for part in sp.postorder_traversal(expression) if isinstance(part, OPERATORS)
+    ]:
+        task, outer = peel(found[0])
+        value = answer_task(sheet, task).value
+        if value is None or value.has(sp.oo, -sp.oo):
+            raise Declined("A part of the formula has no single finite value.")
+        plain = value.xreplace({symbol: sp.Symbol(symbol.name) for symbol in value.free_symbols})
+        expression = expression.xreplace({found[0]: outer(plain)})
+    return expression

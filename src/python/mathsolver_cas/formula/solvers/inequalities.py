@@ -1,0 +1,115 @@
+"""Inequalities in one variable, by a sign chart."""
+
+from itertools import pairwise
+
+import sympy as sp
+from sympy.core.relational import Relational
+
+from ...notation import to_latex
+from ...tasks import SolveInequality, Task
+from ..answers import Answer, answer_of, readable
+from ..declined import Declined
+from ..real import assuming, domain_conditions, edges, gap, require_defined, with_real_roots
+from ..real_roots import breakpoints, listed, window_of
+from ..recipes.equations import point_between, where_true
+from ..recipes.numbers import holds, sign_at
+from ..worksheet import Worksheet, inline
+from .equations import NO_SOLUTION
+
+_SIGNS = {1: "positive", -1: "negative", 0: "zero", None: "undefined"}
+
+
+def solve_inequality(sheet: Worksheet, task: SolveInequality) -> Answer:
+    require_defined(*task.relations)
+    if any(relation.free_symbols - {task.variable} for relation in task.relations):
+        raise Declined("The solution depends on the values of the other letters in the inequality.")
+    if task.decimal or task.places is not None:
+        raise Declined(
+            "The formula engine gives the solution of an inequality exactly, not rounded."
+        )
+    relations, conditions = assuming(task.relations), assuming(domain_conditions(*task.guards))
+    return solution_set(sheet, task, relations, conditions, assuming(task.variable))
+
+
+def solution_set(
+    sheet: Worksheet,
+    task: Task,
+    relations: list[Relational],
+    conditions: list[Relational],
+    x: sp.Symbol,
+) -> Answer:
+    """Where all the relations hold. Each side is continuous between its critical points."""
+    implied = [each for relation in relations for each in domain_conditions(gap(relation))]
+    tests = list(dict.fromkeys([*relations, *conditions, *implied]))
+    functions = [gap(test) for test in tests]
+    functions += [edge for f in functions for edge in edges(f, x)]
+    points = breakpoints(sheet, functions, x, window_of(relations, x))
+    tests = [with_real_roots(test) for test in tests]
+    region = sheet.run("solution", where_true, tests, x, points)
+    _explain(sheet, relations, tests, x, points)
+    if task.picture:
+        with sheet.figure_for(task):
+            _draw(sheet, task, relations[0], x, points, region)
+    if region is sp.S.EmptySet:
+        return NO_SOLUTION
+    if region == sp.S.Reals:
+        return Answer(r"\mathbb{R}", f"every real {x}")
+    answer = answer_of(region)
+    return Answer(answer.latex, f"{x} ∈ {answer.text}")
+
+
+def _explain(
+    sheet: Worksheet,
+    relations: list[Relational],
+    tests: list[Relational],
+    x: sp.Symbol,
+    points: list[sp.Expr],
+) -> None:
+    gaps = [gap(relation) for relation in relations]
+    shown = [sp.factor(f) if f.is_rational_function(x) else f for f in gaps]
+    compared = (r.func(f, 0, evaluate=False) for r, f in zip(relations, shown, strict=True))
+    sheet.step("Compare with zero.", r"\quad\text{and}\quad ".join(map(to_latex, compared)))
+    if points:
+        sheet.step(
+            "The sign can change only at a zero or an edge of the domain.", listed(x, points)
+        )
+        sheet.step("Test one point of each interval, and each critical point itself.")
+    else:
+        sheet.step("The sign never changes, so test any one point.")
+    places = []
+    for low, high in pairwise([-sp.oo, *points, sp.oo]):
+        places.append((sp.Interval.open(low, high), point_between(low, high)))
+        places += [(sp.FiniteSet(high), high)] * bool(high.is_finite)
+    rows = [
+        [
+            inline(readable(place, 6)),
+            inline(readable(point, 6)),
+            *(_SIGNS[sign_at(with_real_roots(f), {x: point})] for f in gaps),
+            "yes" if holds(tests, {x: point}) else "no",
+        ]
+        for place, point in places
+    ]
+    sheet.table(["Where", f"Test {inline(x)}", *map(inline, shown), "Holds"], *rows)
+
+
+def _draw(
+    sheet: Worksheet,
+    task: Task,
+    relation: Relational,
+    x: sp.Symbol,
+    points: list[sp.Expr],
+    region: sp.Set,
+) -> None:
+    from ..drawing import draw_graph, label, range_around
+
+    pieces = region.args if isinstance(region, sp.Union) else [region]
+    draw_graph(
+        sheet,
+        "inequality",
+        "The solution set (shaded)",
+        {label(sp.Symbol("y"), "=", side): side for side in relation.args if side != 0},
+        x,
+        task.picture,
+        span=range_around(points) if points else None,
+        shaded=[(piece.inf, piece.sup) for piece in pieces if isinstance(piece, sp.Interval)],
+    )

@@ -1,0 +1,214 @@
+"""Simplifying, factorising, expanding, partial fractions and completing the square."""
+
+from collections.abc import Callable
+
+import sympy as sp
+
+from ...notation import to_latex
+from ...tasks import Evaluate, Form, Rewrite
+from ..answers import Answer, as_asked, is_approximate, is_finished
+from ..declined import Declined
+from ..real import assuming, domain_conditions, gap, require_defined
+from ..recipes import algebra as recipes
+from ..recipes.equations import polynomial_roots
+from ..working.equations import bracketed, either
+from ..worksheet import Worksheet, chain, inline
+
+_MOST_DEGREE = 500
+
+
+def rewrite(sheet: Worksheet, task: Rewrite) -> Answer:
+    f = task.expression
+    require_defined(f)
+    if f.is_Matrix or not is_finished(f) or (f.is_number and task.form in ("simplify", "expand")):
+        if task.form not in ("simplify", "expand"):
+            raise Declined("That can be done only to a plain expression.")
+        from .evaluation import evaluate
+
+        return evaluate(sheet, Evaluate(f, places=task.places, decimal=task.decimal))
+    powers = (p for p in f.atoms(sp.Pow) if p.exp.is_Rational and p.base.free_symbols)
+    if any(abs(power.exp) > _MOST_DEGREE for power in powers):
+        raise Declined(f"The formula engine rewrites powers up to {_MOST_DEGREE}.")
+    result = _FORMS[task.form](sheet, task, f)
+    if task.picture:
+        with sheet.figure_for(task):
+            from ..drawing import draw_graph, label
+
+            curves = {label(sp.Symbol("y"), "=", result): result}
+            draw_graph(sheet, "graph", "Graph", curves, _variable(result), task.picture)
+    return as_asked(sheet, task, result)
+
+
+def _variable(f: sp.Expr) -> sp.Symbol:
+    """The only letter, or x among several."""
+    letters = [s for s in f.free_symbols if len(f.free_symbols) == 1 or s.name == "x"]
+    if not letters:
+        raise Declined("The expression needs exactly one variable for that.")
+    return letters[0]
+
+
+def _simplify(sheet: Worksheet, task: Rewrite, f: sp.Expr) -> sp.Expr:
+    if f.has(sp.Abs, sp.log, sp.conjugate) or any(not p.exp.is_integer for p in f.atoms(sp.Pow)):
+        f = assuming(f)
+        sheet.notes.append("The letters are taken to be real.")
+    result = sheet.run("simplified", recipes.simplest, f)
+    if not is_finished(result):
+        raise Declined("The simplest form depends on conditions on the letters.")
+    if f.is_polynomial():
+        sheet.step("Multiply out, and collect like terms.", chain(f, result))
+    elif f.is_rational_function():
+        top, bottom = map(sp.factor, sp.fraction(sp.together(f)))
+        factored = rf"\frac{{{to_latex(top)}}}{{{to_latex(bottom)}}}"
+        sheet.step("Write it as one fraction, and factorise above and below.", chain(f, factored))
+        sheet.step("Cancel the common factors.", chain(factored, result))
+    elif f.has(sp.sin, sp.cos, sp.tan, sp.sec, sp.csc, sp.cot):
+        sheet.step("Use the trigonometric identities.", chain(f, sp.expand_trig(f), result))
+    else:
+        sheet.step(
+            "Use the laws of powers and logarithms, and collect like terms.", chain(f, result)
+        )
+    kept = assuming(domain_conditions(result))
+    lost = [c for c in assuming(domain_conditions(*task.guards)) if c not in kept]
+    if lost:
+        stated = (c.func(sp.factor(gap(c)), 0, evaluate=False) for c in lost)
+        sheet.notes.append(
+            f"The original is defined only where {' and '.join(map(inline, stated))}."
+        )
+    return result
+
+
+def _expand(sheet: Worksheet, _: Rewrite, f: sp.Expr) -> sp.Expr:
+    if f.has(sp.log):
+        f = assuming(f, positive=True)
+        sheet.notes.append("The letters are taken to be positive, as the laws of logarithms need.")
+    result = sheet.run("expanded", recipes.multiplied_out, f)
+    if f.is_Pow and f.base.is_Add and len(f.base.args) == 2 and f.exp in range(2, 9):
+        a, b = (rf"\left({to_latex(term)}\right)" for term in f.base.as_ordered_terms())
+        terms = (
+            " ".join(
+                [str(sp.binomial(f.exp, k))] * (0 < k < int(f.exp))
+                + [_raised(a, f.exp - k), _raised(b, k)]
+            )
+            for k in range(f.exp + 1)
+        )
+        sheet.step("Use the binomial theorem.", chain(f, " + ".join(terms)))
+    elif f.is_Mul and len(f.args) > 1 and (sums := [p for p in f.args if p.is_Add]):
+        rest = sp.expand(f / sums[0])
+        terms = (
+            rf"{bracketed(term)} \cdot {bracketed(rest)}" for term in sums[0].as_ordered_terms()
+        )
+        sheet.step(
+            f"Multiply each term of {inline(sums[0])} by the rest.", chain(f, " + ".join(terms))
+        )
+    sheet.step("Multiply out, and collect like terms.", chain(f, result))
+    return result
+
+
+def _raised(base: str, power: int) -> str:
+    return {0: "", 1: base}.get(power, f"{base}^{{{power}}}")
+
+
+def _factor(sheet: Worksheet, task: Rewrite, f: sp.Expr) -> sp.Expr:
+    if f.is_number:
+        return _prime_factors(sheet, f)
+    if task.over in ("real", "complex"):
+        x = _variable(f)
+        if not f.is_polynomial(x) or f.free_symbols != {x} or (task.over == "real" and f.has(sp.I)):
+            raise Declined(
+                f"Over the {task.over} numbers, only a polynomial in one letter is factorised."
+            )
+        roots = sheet.run("roots", polynomial_roots, f, x)
+        if any(map(is_approximate, roots)):
+            raise Declined("The polynomial's roots have no closed form, so nor have its factors.")
+        result = sheet.run("factors", recipes.linear_factors, f, x, roots, task.over == "real")
+        sheet.step("Find the roots.", either(x, roots))
+        sheet.step("Each root gives a factor.", chain(f, result))
+        return result
+    result = sheet.run("factors", sp.factor, f)
+    with sheet.optional_working():
+        _explain_factors(sheet, f, result)
+    sheet.notes.append("The factors have rational coefficients, and none can be split further.")
+    return result
+
+
+def _explain_factors(sheet: Worksheet, f: sp.Expr, result: sp.Expr) -> None:
+    common, rest = sp.factor_terms(sp.expand(f)).as_independent(sp.Add, as_Add=False)
+    if common != 1 and rest.is_Add:
+        sheet.step("Take out the common factor.", chain(f, f"{to_latex(common)} {bracketed(rest)}"))
+    if not rest.is_Add or not rest.is_polynomial() or sp.factor(rest) == rest:
+        sheet.step("Nothing more can be taken out.", to_latex(result))
+        return
+    x = next(sp.ordered(rest.free_symbols))
+    poly, factors = sp.Poly(rest, x), [factor for factor, _ in sp.factor_list(rest)[1]]
+    roots = [root for g in factors if sp.degree(g, x) == 1 for root in sp.roots(g, x)]
+    if _is_difference_of_squares(rest):
+        sheet.step("It is a difference of two squares, $a^2 - b^2 = (a - b)(a + b)$.")
+    elif poly.degree() == 2 and len(roots) == 2 and poly.length() == 3:
+        a, b, c = poly.all_coeffs()
+        first, second = (sp.expand(-a * root) for root in roots)
+        sheet.step(
+            f"{inline(first)} and {inline(second)} have product {inline(a * c)} and sum {inline(b)}: "
+            "use them to split the middle term, and group.",
+            chain(rest, sp.Add(a * x**2, first * x, second * x, c, evaluate=False)),
+        )
+    elif roots:
+        sheet.step(
+            "By the factor theorem, each value that makes it zero gives a factor.", either(x, roots)
+        )
+    sheet.step("So, in full:", chain(f, result))
+
+
+def _is_difference_of_squares(f: sp.Expr) -> bool:
+    terms = sorted(assuming(f, positive=True).args, key=lambda term: bool(term.is_negative))
+    roots = [sp.sqrt(term * sign) for term, sign in zip(terms, (1, -1), strict=False)]
+    whole = all(power.exp.is_Integer for root in roots for power in root.atoms(sp.Pow))
+    return len(terms) == 2 and whole and not sp.Tuple(*roots).has(sp.I)
+
+
+def _prime_factors(sheet: Worksheet, number: sp.Expr) -> sp.Expr:
+    if not number.is_Integer or abs(number) < 2:
+        raise Declined("Only a whole number other than 0, 1 and -1 has a prime factorisation.")
+    powers = sheet.run("prime_powers", sp.factorint, number)
+    factors = [
+        sp.Pow(p, k, evaluate=False) if k > 1 else sp.Integer(p) for p, k in sorted(powers.items())
+    ]
+    result = sp.Mul(*factors, evaluate=False)
+    sheet.step("Divide by each prime as often as it goes.", chain(number, result))
+    return result
+
+
+def _partial_fractions(sheet: Worksheet, _: Rewrite, f: sp.Expr) -> sp.Expr:
+    x = _variable(f)
+    if not f.is_rational_function(x):
+        raise Declined("Only a quotient of polynomials has partial fractions.")
+    result = sheet.run("fractions", sp.apart, f, x)
+    bottom = sp.denom(sp.together(f))
+    sheet.step("Factorise the denominator.", chain(bottom, sp.factor(bottom)))
+    sheet.step(
+        "Each power of each factor gets a fraction. Clear the denominators and match coefficients.",
+        chain(f, result),
+    )
+    return result
+
+
+def _complete_the_square(sheet: Worksheet, _: Rewrite, f: sp.Expr) -> sp.Expr:
+    x = _variable(f)
+    if not f.is_polynomial(x) or sp.degree(f, x) != 2:
+        raise Declined("Only a quadratic has a square to complete.")
+    result = sheet.run("completed", recipes.completed_square, f, x)
+    a, b, _constant = sp.Poly(f, x).all_coeffs()
+    sheet.step(
+        f"Take out {inline(a)}, and halve the coefficient of {inline(x)} to get {inline(b / (2 * a))}.",
+        chain(a * (x + b / (2 * a)) ** 2, sp.expand(a * (x + b / (2 * a)) ** 2)),
+    )
+    sheet.step("Correct the constant term.", chain(f, result))
+    return result
+
+
+_FORMS: dict[Form, Callable[[Worksheet, Rewrite, sp.Expr], sp.Expr]] = {
+    "simplify": _simplify,
+    "expand": _expand,
+    "factor": _factor,
+    "partial fractions": _partial_fractions,
+    "complete the square": _complete_the_square,
+}

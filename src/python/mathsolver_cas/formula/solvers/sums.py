@@ -1,0 +1,168 @@
+"""Sums and products over an index."""
+
+import sympy as sp
+
+from ...notation import to_latex
+from ...tasks import Summation
+from ..answers import Answer, answer_of, as_asked, in_words, is_finished, with_decimal
+from ..declined import Declined
+from ..real import assuming, domain_conditions, gap, require_defined
+from ..recipes.calculus import closed_form, converges
+from ..working.equations import bracketed
+from ..worksheet import Worksheet, chain, inline, within
+
+_SECONDS = 10
+_TERMS_SHOWN = 4
+_TERMS_TESTED = 60
+_MOST_DIGITS = 4000
+
+
+def add_up(sheet: Worksheet, task: Summation) -> Answer:
+    require_defined(task.term)
+    k = assuming(task.index, integer=True)
+    counts = {
+        s: assuming(s, integer=True, nonnegative=True) for s in sp.Tuple(*task.bounds).free_symbols
+    }
+    term, low, high = (part.subs({**counts, task.index: k}) for part in (task.term, *task.bounds))
+    _require_terms(term, k, low, high)
+    series = (sp.Product if task.product else sp.Sum)(term, (k, low, high))
+    _write_out(sheet, series, term, k, low, high)
+    if high == sp.oo and not task.product and not series.free_symbols:
+        verdict = _divergence(sheet, series, term, k)
+        if verdict is not None:
+            return verdict
+    value = sheet.attempt(_SECONDS, "value", closed_form, series)
+    if isinstance(value, sp.Piecewise):
+        value = _general_case(sheet, value)
+    if not is_finished(value) or (value.has(sp.oo, -sp.oo) and series.free_symbols):
+        raise Declined("SymPy finds no closed form for this.")
+    if value.is_Rational and max(abs(value.p), value.q).bit_length() > 3.3 * _MOST_DIGITS:
+        raise Declined(f"The exact value has more than {_MOST_DIGITS} digits.")
+    if within(3, _contradicted, series, value, list(counts.values())):
+        raise Declined("SymPy's closed form disagrees with adding up the terms.")
+    with sheet.optional_working():
+        if not task.product:
+            _explain(sheet, term, k, low, high)
+    sheet.step("In closed form:", chain(series, with_decimal(value)))
+    if counts:
+        sheet.notes.append(
+            f"Taken to be whole numbers: {', '.join(map(inline, sp.ordered(counts)))}."
+        )
+    if task.picture:
+        sheet.warnings.append("Sums and products are not drawn.")
+    return as_asked(sheet, task, value)
+
+
+def _require_terms(term: sp.Expr, k: sp.Symbol, low: sp.Expr, high: sp.Expr) -> None:
+    if not (low.is_integer and (high.is_integer or high == sp.oo)) or (high - low).is_negative:
+        raise Declined(
+            "The index must count upwards from a whole number, to another or to infinity."
+        )
+    suspects = {low + step for step in range(3)}
+    for condition in domain_conditions(term):
+        if gap(condition).is_polynomial(k):
+            suspects |= {root for root in sp.roots(gap(condition), k) if root.is_integer}
+    for index in suspects:
+        inside = not (index - low).is_negative and not (high - index).is_negative
+        if inside and term.subs(k, index).has(sp.zoo, sp.nan, sp.oo):
+            raise Declined(f"The term for {k} = {index} is undefined.")
+
+
+def _write_out(
+    sheet: Worksheet, series: sp.Expr, term: sp.Expr, k: sp.Symbol, low: sp.Expr, high: sp.Expr
+) -> None:
+    count = high - low + 1
+    short = bool(count.is_Integer and count <= _TERMS_SHOWN + 2)
+    terms = [
+        bracketed(term.subs(k, low + step)) for step in range(count if short else _TERMS_SHOWN)
+    ]
+    if not short:
+        terms += [r"\cdots"] + [bracketed(term.subs(k, high))] * (high != sp.oo)
+    sign = " + " if isinstance(series, sp.Sum) else r" \cdot "
+    sheet.step("Write out the terms.", chain(series, sign.join(terms)))
+
+
+def _divergence(sheet: Worksheet, series: sp.Sum, term: sp.Expr, k: sp.Symbol) -> Answer | None:
+    """The answer, if the series does not converge."""
+    if within(_SECONDS / 2, converges, series) is not False:
+        return None
+    sheet.script.record("convergent", False, converges, series)
+    size = within(2, sp.limit, abs(term), k, sp.oo)
+    if size is not None and size != 0:
+        sheet.step("The terms do not tend to zero, so the series diverges.")
+    elif term.has(sp.sin, sp.cos) or any(p.base.is_negative for p in term.atoms(sp.Pow)):
+        raise Declined("SymPy's tests do not settle whether a series like this converges.")
+    else:
+        sheet.step("The terms shrink too slowly: by the comparison or integral test, it diverges.")
+    late = sp.Dummy(positive=True, integer=True)
+    tail = term.subs(k, late + 1000)
+    if tail.is_positive or tail.is_negative:
+        return answer_of(sp.oo if tail.is_positive else -sp.oo)
+    return in_words("diverges")
+
+
+def _general_case(sheet: Worksheet, value: sp.Piecewise) -> sp.Expr | None:
+    """The one case that is a formula and not a special value, with its condition as a warning."""
+    (first, condition), (second, otherwise) = value.args[0], value.args[-1]
+    if len(value.args) != 2 or otherwise != sp.true:
+        return None
+    if isinstance(condition, sp.Eq):
+        first, condition = second, sp.Ne(*condition.args)
+    sheet.warnings.append(f"The formula holds provided that {inline(condition)}.")
+    return sheet.run("formula", sp.simplify, first) if is_finished(first) else None
+
+
+def _contradicted(series: sp.Expr, value: sp.Expr, counts: list[sp.Symbol]) -> bool:
+    """Compares with the terms themselves, for one choice of the letters."""
+    at = {s: sp.Rational(1, 7 + 2 * i) for i, s in enumerate(sp.ordered(series.free_symbols))}
+    at |= {count: 9 + 4 * i for i, count in enumerate(counts)}
+    k, low, high = series.limits[0].subs(at)
+    combine, term = sp.Add if isinstance(series, sp.Sum) else sp.Mul, series.function.subs(at)
+
+    def partial(count: int) -> sp.Expr:
+        return combine(*(term.subs(k, low + step).evalf(40) for step in range(count))).evalf(40)
+
+    if high - low < _TERMS_TESTED:
+        direct = partial(high - low + 1)
+    else:
+        direct = partial(_TERMS_TESTED)
+        settled = abs(direct - partial(_TERMS_TESTED // 2 - 1)) < abs(direct) / 10**15
+        if high != sp.oo or not settled:
+            return False
+    return bool(abs(direct - value.subs(at).evalf(40)) > (abs(direct) + 1e-20) / 10**10)
+
+
+def _explain(sheet: Worksheet, term: sp.Expr, k: sp.Symbol, low: sp.Expr, high: sp.Expr) -> None:
+    ratio = sp.simplify(term.subs(k, k + 1) / term)
+    if term.is_polynomial(k):
+        powers = [power for (power,) in sp.Poly(term, k).monoms()]
+        sums = (sp.Sum(k**power, (k, low, high)) for power in powers)
+        sheet.step(
+            f"The term is {inline(sp.expand(term))}, so use the sums of powers.",
+            *(chain(each, sp.factor(each.doit())) for each in sums),
+        )
+    elif not ratio.has(k):
+        formula = (
+            r"\frac{a}{1 - r}"
+            if high == sp.oo
+            else rf"a \frac{{1 - r^{{{to_latex(high - low + 1)}}}}}{{1 - r}}"
+        )
+        first = term.subs(k, low)
+        sheet.step(
+            f"It is geometric, with $a = {to_latex(first)}$ and $r = {to_latex(ratio)}$.",
+            f"S = {formula}",
+        )
+    elif term.is_rational_function(k) and term.free_symbols == {k} and sp.apart(term, k).is_Add:
+        sheet.step(
+            "In partial fractions, most terms cancel or form known sums.",
+            chain(term, sp.apart(term, k)),
+        )
+    elif high == sp.oo and not (ratio * (k + 1)).has(k):
+        sheet.step(
+            f"It is the exponential series at {inline(ratio * (k + 1))}.",
+            r"e^z = \sum_{j=0}^{\infty} \frac{z^j}{j!}",
+        )
+    elif high == sp.oo and term.is_Pow and term.base == k:
+        sheet.step(
+            f"It is a $p$-series with $p = {to_latex(-term.exp)}$, whose sum from 1 is $\\zeta(p)$."
+        )

@@ -1,0 +1,113 @@
+"""Working for a limit."""
+
+import sympy as sp
+
+from ...notation import to_latex
+from ..worksheet import Worksheet, chain, inline
+
+_MOST_ROUNDS = 4
+
+
+def limit_latex(f: sp.Expr, x: sp.Symbol, point: sp.Expr, side: str) -> str:
+    mark = f"^{{{side}}}" if side in ("+", "-") and point.is_finite else ""
+    body = rf"\left({to_latex(f)}\right)" if f.is_Add else to_latex(f)
+    return rf"\lim_{{{to_latex(x)} \to {to_latex(point)}{mark}}} {body}"
+
+
+class _Approach:
+    def __init__(self, sheet: Worksheet, x: sp.Symbol, point: sp.Expr, side: str) -> None:
+        self.sheet, self.x, self.point, self.side = sheet, x, point, side
+
+    def limit(self, f: sp.Expr) -> sp.Expr:
+        return sp.limit(f, self.x, self.point, self.side[0])
+
+    def written(self, f: sp.Expr) -> str:
+        return limit_latex(f, self.x, self.point, self.side)
+
+    def rewrite(self, sentence: str, f: sp.Expr, g: sp.Expr) -> None:
+        self.sheet.step(sentence, f"{self.written(f)} = {self.written(g)}")
+
+    def explain(self, f: sp.Expr, rounds: int = _MOST_ROUNDS) -> None:
+        value = self.limit(f)
+        top, bottom = sp.fraction(f)
+        ends = self.limit(top), self.limit(bottom)
+        indeterminate = ends == (0, 0) or all(end.is_infinite for end in ends)
+        if self.point.is_finite and value.is_finite and f.subs(self.x, self.point) == value:
+            sentence = "The function is continuous there, so substitute."
+        elif f.is_rational_function(self.x) and self.point.is_infinite and f != self._leading(f):
+            self.rewrite("Far out, only the highest powers count.", f, self._leading(f))
+            return
+        elif rounds and (simpler := self._next_form(f, top, bottom, indeterminate)) is not None:
+            self.explain(simpler, rounds - 1)
+            return
+        elif f.is_Pow and f.base.has(self.x) and f.exp.has(self.x):
+            exponent = f.exp * sp.log(f.base)
+            self.sheet.step(f"Write the power as $e^u$ with $u = {to_latex(exponent)}$.")
+            self.explain(exponent, rounds)
+            sentence = "Take the exponential of that limit."
+        elif bottom.has(self.x) and not indeterminate and not sp.Tuple(*ends).has(sp.AccumBounds):
+            sentence = f"The numerator tends to {inline(ends[0])} and the denominator to {inline(ends[1])}."
+        elif f.has(sp.sin, sp.cos) and any(self.limit(p).has(sp.AccumBounds) for p in f.args):
+            sentence = "The oscillating part stays bounded, so the rest decides."
+        else:
+            sentence = "Compare the leading terms."
+        self.sheet.step(sentence, chain(self.written(f), value))
+
+    def _leading(self, f: sp.Expr) -> sp.Expr:
+        top, bottom = sp.fraction(sp.together(f))
+        return sp.LT(top, self.x) / sp.LT(bottom, self.x)
+
+    def _next_form(
+        self, f: sp.Expr, top: sp.Expr, bottom: sp.Expr, indeterminate: bool
+    ) -> sp.Expr | None:
+        """Writes one step towards a form whose limit is plain, and returns that form."""
+        x = self.x
+        if indeterminate and f.is_rational_function(x):
+            factored = rf"\frac{{{to_latex(sp.factor(top))}}}{{{to_latex(sp.factor(bottom))}}}"
+            self.sheet.step(
+                "Factorise, and cancel the common factor.", chain(factored, sp.cancel(f))
+            )
+            return sp.cancel(f)
+        surds_far_out = self.point.is_infinite and not f.atoms(sp.Function)
+        if indeterminate and not surds_far_out and not f.has(sp.Abs, sp.factorial, sp.floor):
+            return self._hospital(f, top, bottom)
+        if f.is_Add and sp.denom(sp.together(f)).has(x) and self.point.is_finite:
+            self.rewrite("Put it over a common denominator.", f, sp.together(f))
+            return sp.together(f)
+        roots = [t for t in sp.Add.make_args(f) if t.is_Pow and t.exp == sp.S.Half]
+        if f.is_Add and roots and self.point.is_infinite:
+            conjugate = 2 * roots[0] - f
+            rationalised = sp.expand(f * conjugate) / conjugate
+            self.rewrite(f"Multiply above and below by {inline(conjugate)}.", f, rationalised)
+            return rationalised
+        if f.is_Mul and len(f.args) == 2:
+            first, second = sorted(
+                f.args, key=lambda factor: not factor.has(sp.log, sp.sin, sp.atan)
+            )
+            if {abs(self.limit(first)), abs(self.limit(second))} == {0, sp.oo}:
+                quotient = rf"\frac{{{to_latex(first)}}}{{{to_latex(1 / second)}}}"
+                self.sheet.step(
+                    r"The form is $0 \cdot \infty$: write a quotient.", chain(f, quotient)
+                )
+                return self._hospital(f, first, 1 / second)
+        return None
+
+    def _hospital(self, f: sp.Expr, top: sp.Expr, bottom: sp.Expr) -> sp.Expr | None:
+        slopes = top.diff(self.x), bottom.diff(self.x)
+        ratio = slopes[0] / slopes[1]
+        ratio = min(ratio, sp.simplify(ratio), key=sp.count_ops)
+        if self.limit(ratio) != self.limit(f) or sp.count_ops(ratio) > 3 * sp.count_ops(f):
+            return None
+        form = "0/0" if self.limit(bottom) == 0 else r"\infty/\infty"
+        self.rewrite(
+            f"The form is ${form}$, so use l'Hôpital's rule: the numerator's derivative is "
+            f"{inline(slopes[0])} and the denominator's is {inline(slopes[1])}.",
+            f,
+            ratio,
+        )
+        return ratio
+
+
+def explain_limit(sheet: Worksheet, f: sp.Expr, x: sp.Symbol, point: sp.Expr, side: str) -> None:
+    """`side` is "+", "-" or, when the two limits agree, "+-"."""
+    _Approach(sheet, x, point, side).explain(f)

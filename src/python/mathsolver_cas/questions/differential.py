@@ -1,0 +1,135 @@
+"""Builders for differential equations and phase portraits."""
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+from .. import tasks
+from .formulas import Formula, Formulas, listing, shown
+from .request import NotUnderstood
+
+
+def _differential_equations(formulas: Formulas) -> list[Formula]:
+    defined = {f.defined_name for f in formulas.left}
+    return [
+        formula
+        for formula in formulas.left
+        if isinstance(formula.value, sp.Eq)
+        and not formula.value.has(sp.Subs)
+        and any(d.atoms(AppliedUndef) - defined for d in formula.value.atoms(sp.Derivative))
+    ]
+
+
+def has_unknown_function(formulas: Formulas) -> bool:
+    return bool(_differential_equations(formulas))
+
+
+def _system(
+    formulas: Formulas,
+) -> tuple[list[Formula], tuple[sp.Eq, ...], tuple[sp.Expr, ...], sp.Symbol]:
+    """Takes the equations, and gives them as written and as read, their functions and variable."""
+    written = _differential_equations(formulas)
+    if not written:
+        raise NotUnderstood("The question does not give a differential equation.")
+    formulas.take(*written)
+    whole = sp.Tuple(*(formula.value for formula in written))
+    variables = {x for derivative in whole.atoms(sp.Derivative) for x in derivative.variables}
+    functions = tuple(sorted(whole.atoms(AppliedUndef), key=str))
+    plain = len(variables) == 1 and all(set(function.args) == variables for function in functions)
+    if not plain or len(functions) != len(written) or whole.has(sp.Integral, sp.Sum, sp.Limit):
+        raise NotUnderstood(
+            "There must be one ordinary differential equation for each function of one variable."
+        )
+    values = [
+        f
+        for f in formulas.left
+        if isinstance(f.defined_name, sp.Symbol)
+        and f.defined_name in whole.free_symbols - variables
+    ]
+    formulas.take(*values)
+    constants = dict(formula.value.args for formula in values)
+    equations = (
+        sp.Eq(*(side.subs(constants).doit() for side in f.value.args), evaluate=False)
+        for f in written
+    )
+    return written + values, tuple(equations), functions, variables.pop()
+
+
+def _initial_value(
+    formula: Formula, functions: tuple[sp.Expr, ...], x: sp.Symbol
+) -> list[tasks.InitialValue]:
+    """For y(0) = 1, y'(0) = 2, or y(0) = y'(0) = 0."""
+    links = formula.value.args if isinstance(formula.value, sp.And) else [formula.value]
+    sides = {side for link in links if isinstance(link, sp.Eq) for side in link.args}
+    values = [side for side in sides if not side.has(AppliedUndef)]
+    found = []
+    for side in sp.ordered(sides - set(values)):
+        for function in functions:
+            if (
+                isinstance(side, sp.Subs)
+                and isinstance(side.expr, sp.Derivative)
+                and side.expr.expr == function
+            ):
+                found.append((function, int(side.expr.derivative_count), side.point[0]))
+            elif side.func == function.func and len(side.args) == 1:
+                found.append((function, 0, side.args[0]))
+    usable = (
+        found
+        and len(values) == 1
+        and len(found) + 1 == len(sides)
+        and all(isinstance(k, sp.Eq) for k in links)
+    )
+    if not usable or sp.Tuple(*values, *(point for *_, point in found)).has(x, sp.oo, -sp.oo):
+        raise NotUnderstood(f"{formula.token.place} is not a condition such as y(0) = 1.")
+    return [tasks.InitialValue(*condition, values[0]) for condition in found]
+
+
+def ode(formulas: Formulas) -> tasks.Task:
+    written, equations, functions, x = _system(formulas)
+    names = {function.name for function in functions}
+    if any(token.value not in names for (token,) in formulas.request.take_all("variable")):
+        raise NotUnderstood(
+            f"A differential equation is solved for its function, {listing(sorted(names))}."
+        )
+    formulas.take(*(formula for formula in formulas.left if formula.value in functions))
+    order = max(
+        sp.ode_order(equation, function) for equation in equations for function in functions
+    )
+    if formulas.request.take_number("order") not in (None, order):
+        raise NotUnderstood(
+            f"The equation is of order {order}, which is not what the question says."
+        )
+    stated = [f for f in formulas.left if f.value.has(AppliedUndef)]
+    formulas.take(*stated)
+    conditions = [each for formula in stated for each in _initial_value(formula, functions, x)]
+    reading = f"Solve the differential equation{'s' * (len(equations) > 1)} {listing([f.shown for f in written])}"
+    reading += f" for {listing([*map(shown, functions)])}"
+    reading += f", with {listing([formula.shown for formula in stated])}." if stated else "."
+    return tasks.SolveOde(equations, functions, x, tuple(conditions), reading=reading)
+
+
+def phase_portrait(formulas: Formulas) -> tasks.Task:
+    written, equations, functions, t = _system(formulas)
+    states = list(functions) if len(functions) == 2 else [functions[0], functions[0].diff(t)]
+    names = [sp.Symbol(function.name) for function in functions]
+    names += [sp.Symbol("w" if names[0].name == "v" else "v")] * (len(functions) == 1)
+    unknown_rates = [sp.Dummy(), sp.Dummy()]
+    plain = {state.diff(t): rate for state, rate in zip(states, unknown_rates, strict=True)}
+    plain |= dict(zip(states, names, strict=False))
+    gaps = [(equation.lhs - equation.rhs).xreplace(plain) for equation in equations]
+    gaps += [unknown_rates[0] - names[1]] * (len(functions) == 1)
+    found = (
+        []
+        if len(functions) > 2 or sp.Tuple(*gaps).has(t)
+        else sp.solve(gaps, unknown_rates, dict=True)
+    )
+    if len(found) != 1 or len(found[0]) != 2:
+        raise NotUnderstood(
+            "A phase portrait needs two first-order equations, or one of the second order, in "
+            f"which {t} itself does not appear."
+        )
+    reading = f"Draw the phase portrait of {listing([formula.shown for formula in written])}"
+    reading += f", with ${names[1]} = {names[0]}'$" * (len(functions) == 1)
+    rates = (found[0][unknown_rates[0]], found[0][unknown_rates[1]])
+    return tasks.PhasePortrait(
+        rates, (names[0], names[1]), reading=f"{reading}, and classify its equilibria."
+    )

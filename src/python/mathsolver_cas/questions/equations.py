@@ -1,0 +1,155 @@
+"""Builders for equations, systems and inequalities."""
+
+from dataclasses import replace
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+from sympy.core.relational import Relational
+
+from .. import tasks
+from .algebra import evaluate
+from .calculus import named_variables
+from .differential import has_unknown_function, ode
+from .formulas import Formula, Formulas, Range, is_scalar, listing, shown
+from .operators import OPERATORS
+from .request import NotUnderstood
+
+_NUMBERS: dict[str, tasks.Numbers] = {"real": "real", "complex": "complex", "integer": "integer"}
+_USUAL_UNKNOWNS = frozenset(sp.symbols("w x y z"))
+
+
+def solve_or_evaluate(formulas: Formulas, told_to_solve: bool) -> tasks.Task:
+    """With no more of an instruction than this, the formulas say what kind of question it is."""
+    if has_unknown_function(formulas):
+        return ode(formulas)
+    expressions = [f for f in formulas.left if isinstance(f.value, (sp.Expr, sp.MatrixBase))]
+    relations = [f for f in formulas.left if isinstance(f.value, (Relational, sp.And))]
+    if relations and all(formula.token.kind == "NAME" for formula in expressions):
+        return solve(formulas)
+    if told_to_solve and any(
+        f.value.free_symbols and not f.value.has(*OPERATORS) for f in expressions
+    ):
+        raise NotUnderstood(f"{expressions[0].token.place} is not an equation: it has no “=”.")
+    return evaluate(formulas, told_to=False)
+
+
+def roots(formulas: Formulas) -> tasks.Task:
+    """The roots of an expression or a function are the solutions of it = 0."""
+    for index, formula in enumerate(formulas.left):
+        names_function = formula.defined_name is not None and formula.value.rhs.free_symbols
+        if (is_scalar(formula.value) and formula.token.kind != "NAME") or (
+            names_function and len(formulas.left) == 1
+        ):
+            zero = sp.Eq(formula.value.rhs if names_function else formula.value, 0, evaluate=False)
+            formulas.left[index] = replace(formula, value=zero, latex=f"{formula.latex} = 0")
+            break
+    return solve(formulas)
+
+
+def solve(formulas: Formulas) -> tasks.Task:
+    mentioned = [formula for formula in formulas.left if isinstance(formula.value, sp.Symbol)]
+    formulas.take(*mentioned)
+    named = list(dict.fromkeys([*named_variables(formulas), *(f.value for f in mentioned)]))
+    ranges = (
+        formulas.ranges()
+        if len(formulas.left) > 1 or {"range", "interval"} & set(formulas.request.slots)
+        else []
+    )
+    stated = _statements(formulas)
+    relations = [
+        r for f in stated for r in (f.value.args if isinstance(f.value, sp.And) else [f.value])
+    ]
+    equations = tuple(relation for relation in relations if isinstance(relation, sp.Eq))
+    letters = set().union(*(relation.free_symbols for relation in equations or relations))
+    unknowns = _unknowns(letters, named, len(equations) or 1)
+    restrictions = [relation for relation in relations if not isinstance(relation, sp.Eq)]
+    limits = [relation for span in ranges for relation in _bounds(span, unknowns)]
+    if sign := formulas.request.take_value("sign"):
+        limits += [sp.Rel(unknown, 0, sign) for unknown in named or unknowns]
+    if not sp.Tuple(*restrictions, *limits).free_symbols <= set(unknowns) and equations:
+        raise NotUnderstood("A condition is given on a letter that is not an unknown.")
+    guards = tuple(guard for formula in stated for guard in formula.guards)
+    reading = f"Solve {listing([f.shown for f in stated])} for {listing([*map(shown, named or unknowns)])}"
+    reading += f", with {listing([*map(shown, limits)])}" if limits else ""
+    if not equations:
+        if formulas.request.take_value("numbers", "real") != "real" or len(unknowns) > 1:
+            raise NotUnderstood("An inequality is solved for one variable, over the real numbers.")
+        return tasks.SolveInequality(
+            (*restrictions, *limits), unknowns[0], guards, reading=f"{reading}."
+        )
+    numbers = _NUMBERS.get(formulas.request.take_value("numbers"), "unstated")
+    pick = formulas.request.take_value("pick")
+    reading += (
+        ""
+        if numbers == "unstated"
+        else f", over the {numbers} numbers".replace("integer numbers", "integers")
+    )
+    return tasks.Solve(
+        equations,
+        unknowns,
+        wanted=named[0] if len(named) == 1 < len(unknowns) else None,
+        numbers=numbers,
+        restrictions=(*restrictions, *limits),
+        guards=guards,
+        pick="largest" if pick == "largest" else "smallest" if pick else "all",
+        reading=reading + (f", and take the {pick} solution." if pick else "."),
+    )
+
+
+def _statements(formulas: Formulas) -> list[Formula]:
+    """The equations and inequalities, with the question's functions written out."""
+    functions: dict[str, Formula] = {}
+    for formula in formulas.left:
+        if isinstance(formula.defined_name, AppliedUndef) and formula.value.rhs.free_symbols:
+            functions.setdefault(formula.defined_name.name, formula)
+    stated = [f for f in formulas.left if not any(f is defined for defined in functions.values())]
+    formulas.take(*stated)
+    stated = [formulas.expand(formula) for formula in stated]
+    if not stated:
+        raise NotUnderstood("The question does not give an equation to solve.")
+    for formula in stated:
+        value = formula.value
+        if not isinstance(value, (Relational, sp.And)):
+            raise NotUnderstood(f"{formula.token.place} is not an equation or an inequality.")
+        if value.has(AppliedUndef, sp.ImmutableMatrix, sp.oo, -sp.oo, *OPERATORS):
+            raise NotUnderstood(
+                f"{formula.token.place} holds a matrix, an operator, an infinity or an undefined "
+                "function, and the engine solves only plain equations."
+            )
+        if not value.free_symbols and not any(
+            len(name) == 1 and name not in "ei" for name in formula.tree.names()
+        ):
+            raise NotUnderstood(f"{formula.token.place} has no unknown to solve for.")
+    return stated
+
+
+def _unknowns(letters: set[sp.Symbol], named: list[sp.Symbol], count: int) -> tuple[sp.Symbol, ...]:
+    """What `count` equations in these letters are solved for."""
+    if letters and not set(named) <= letters:
+        raise NotUnderstood(
+            f"There is no {listing(sorted(map(str, set(named) - letters)))} in what is to be solved."
+        )
+    if len(named) >= min(count, len(letters)) and named:
+        unknowns = set(named)
+    elif (
+        letters
+        and len(named) <= 1
+        and (len(letters) <= count or (count > 1 and letters <= _USUAL_UNKNOWNS))
+    ):
+        unknowns = letters
+    else:
+        choice = f" among {listing(sorted(map(str, letters)))}" if letters else ""
+        raise NotUnderstood(
+            f"The question does not say which are the unknowns{choice}: add “for x”."
+        )
+    return tuple(sorted(unknowns, key=str))
+
+
+def _bounds(span: Range, unknowns: tuple[sp.Symbol, ...]) -> list[Relational]:
+    x = unknowns[0] if span.variable is None and len(unknowns) == 1 else span.variable
+    if x not in unknowns or not (span.low.is_number and span.high.is_number):
+        raise NotUnderstood(f"The range at {span.token.place} must give numbers for one unknown.")
+    ends = zip((span.low, span.high), "><", span.open_ends, strict=True)
+    return [
+        sp.Rel(x, end, sign + "=" * (not strict)) for end, sign, strict in ends if end.is_finite
+    ]

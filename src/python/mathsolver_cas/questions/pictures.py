@@ -1,0 +1,97 @@
+"""Builders for graphs, and for the figure that any question may ask for."""
+
+from dataclasses import replace
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+from .. import tasks
+from .formulas import Formulas, Range, is_scalar, listing, shown, substituted
+from .operators import OPERATORS
+from .request import NotUnderstood
+
+_X, _Y = sp.symbols("x y")
+
+
+def plot(formulas: Formulas) -> tasks.Task:
+    written = [f for f in formulas.left if not isinstance(f.value, (sp.And, sp.Contains))]
+    if not written:
+        raise NotUnderstood("The question does not give a formula to draw.")
+    formulas.take(*written)
+    reading = f"Plot {listing([formula.shown for formula in written])}."
+    for given in list(written):
+        name = given.defined_name
+        if isinstance(name, sp.Symbol) and name not in (_X, _Y) and given.value.rhs.is_number:
+            written = [
+                replace(f, value=substituted(f.value, given))
+                for f in written
+                if f.token != given.token
+            ]
+    defined = {formula.defined_name for formula in written}
+    written = [f for f in written if not (isinstance(f.value, AppliedUndef) and f.value in defined)]
+    curves, relations = [], []
+    for formula in written:
+        name, value = formula.defined_name, formula.value
+        if (
+            name is not None
+            and name.name == "r"
+            and {s.name for s in value.free_symbols} & {"theta", "phi"}
+        ):
+            raise NotUnderstood(
+                f"{formula.token.place} is a polar curve, which the engine does not draw."
+            )
+        value = value.rhs if name is not None and name != _X else value
+        if not (is_scalar(value) or isinstance(value, sp.Eq)) or value.has(
+            AppliedUndef, sp.ImmutableMatrix, *OPERATORS
+        ):
+            raise NotUnderstood(f"{formula.token.place} is not a function or an equation to draw.")
+        curves += [value] * is_scalar(value)
+        relations.append(sp.Eq(_Y, value, evaluate=False) if is_scalar(value) else value)
+    if len(curves) < len(relations) or not curves:
+        if (
+            not relations
+            or not sp.Tuple(*relations).free_symbols <= {_X, _Y}
+            or sp.Tuple(*curves).has(_Y)
+        ):
+            raise NotUnderstood("Only equations in x and y can be drawn as curves in the plane.")
+        return tasks.PlotRelation(tuple(relations), (_X, _Y), reading=reading)
+    letters = sp.Tuple(*curves).free_symbols or {_X}
+    if len(letters) > 1:
+        raise NotUnderstood(
+            f"A graph has one variable, and this has {listing(sorted(map(str, letters)))}."
+        )
+    return tasks.Plot(tuple(curves), letters.pop(), reading=reading)
+
+
+def _axes(task: tasks.Task) -> tuple[sp.Symbol | None, sp.Symbol]:
+    if isinstance(task, (tasks.PlotRelation, tasks.PhasePortrait)):
+        return task.variables
+    across = (
+        task.variables[0]
+        if isinstance(task, tasks.Differentiate)
+        else getattr(task, "variable", None)
+    )
+    return across, _Y
+
+
+def with_picture(task: tasks.Task, formulas: Formulas) -> tasks.Task:
+    """The task with a figure, in the ranges that the task itself had no use for."""
+    across, up = _axes(task)
+    ranges: dict[str, Range] = {}
+    reading = task.reading.removesuffix(".")
+    if not isinstance(task, (tasks.Plot, tasks.PlotRelation, tasks.PhasePortrait)):
+        reading += ", and plot it"
+    for span in formulas.ranges():
+        horizontal = span.variable in (None, across) or (across is None and span.variable != up)
+        axis = "span" if horizontal else "height"
+        if axis in ranges or not (horizontal or span.variable == up):
+            raise NotUnderstood(f"The range at {span.token.place} belongs to neither axis.")
+        ranges[axis] = span
+        name = (across or span.variable or _X) if horizontal else up
+        reading += f", for {shown(name)} from {shown(span.low)} to {shown(span.high)}"
+    ends = {axis: (span.low, span.high) for axis, span in ranges.items()}
+    title = formulas.request.take_value("title") or None
+    picture = tasks.Picture(ends.get("span"), ends.get("height"), title)
+    return replace(
+        task, picture=picture, reading=reading + ", under the title given" * bool(title) + "."
+    )

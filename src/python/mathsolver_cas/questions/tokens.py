@@ -1,0 +1,156 @@
+"""Divides a question into words of the lexicon and stretches of mathematics.
+
+Whatever is not a known word counts as mathematics, where the notation parser refuses it.
+"""
+
+import re
+
+from ..notation import normalise
+from .lexicon import LEXICON, SPOKEN_NOTATION
+from .request import Token
+
+_LONGEST_ENTRY = max(map(len, LEXICON))
+_FIRST_WORDS = {re.split("[^a-z]", entry)[0] or entry[0] for entry in LEXICON}
+_TITLE = re.compile(
+    r"(?:\b(?:with (?:the |a )?title|titled?|entitled|call it)\b|标题[写为是设成作叫]*)\s*[:：=]?\s*"
+    r"(?:“([^”]+)”|\"([^\"]+)\"|「([^」]+)」|'([^']+)'|‘([^’]+)’|《([^》]+)》|([^\n，,。]+?)[.。]?\s*$)",
+    re.IGNORECASE,
+)
+_LAYOUT = re.compile(
+    r"(?:\\left\s*\\\{\s*)?\\begin\{(align\*?|aligned|cases|equation\*?|gather\*?|eqnarray\*?)\}"
+    r"(.*?)\\end\{\1\}(?:\s*\\right\s*\.)?",
+    re.DOTALL,
+)
+_PROSE_IN_LATEX = re.compile(r"\\(?:text|mbox|textrm)\s*\{([^{}]{2,})\}")
+_STOP = re.compile(
+    r"=\s*(?:\?|$)|[;:?]|\\\\|\.(?!\d)|(?<!\d),|,(?!\d{3}(?![\da-zA-Z]))|(?<=\d{4}),|\n|"
+    r"(?<=[a-z]{3})!|(?<=[a-z]{3})-(?=order|degree)"
+)
+_ORDINAL = re.compile(r"(?<![\w^.])(\d+)(?:st|nd|rd|th)\b-?|(?<![\w^.])(\d+)(?=\s*[阶次])")
+_NAME = re.compile(r"[a-zA-Zα-ω](?:_\{?\w+\}?)?|theta|alpha|beta|lambda|phi|omega")
+_IS_NOTATION = re.compile(
+    r"(?:lim|sum)\s*[_{]|lim\s*\(\s*\w+\s*->|(?:gcd|lcm|trace)\s*\(|∑\s*[_^]", re.IGNORECASE
+)
+_INSIDE_WORD = re.compile(r"[\\a-zA-Z][a-zA-Z]")
+# `a` is an article before a noun, and a letter before a word that joins clauses.
+_ARTICLE = re.compile(
+    r"an?\s+(?=[a-z]{3})(?!and|for|from|given|such|that|satisf|wh|with|wrt|between|tends|goes|"
+    r"approaches|over|about|real|positive|negative|numerically|please)"
+)
+
+
+def _blanked(text: str, start: int, end: int, replacement: str = "") -> str:
+    """With a part replaced but its length kept, so that places in the text stay true."""
+    return text[:start] + replacement.ljust(end - start) + text[end:]
+
+
+def _without_layout(text: str) -> str:
+    for match in _LAYOUT.finditer(text):
+        body = match[2] if "matrix" in match[2] else match[2].replace("&", " ")
+        text = _blanked(text, *match.span(), " " * (match.start(2) - match.start()) + body)
+    for match in _PROSE_IN_LATEX.finditer(text):
+        text = _blanked(text, *match.span(), f" {match[1]}")
+    for pattern, sign in SPOKEN_NOTATION.items():
+        for match in re.finditer(pattern, text, re.IGNORECASE):
+            text = _blanked(text, *match.span(), sign)
+    return text
+
+
+def tokenise(question: str) -> list[Token]:
+    tokens = []
+    for match in _TITLE.finditer(question):
+        title = "".join(filter(str.isprintable, match[match.lastindex or 0])).strip()
+        tokens.append(Token("TITLE", title, match[0], match.start()))
+        question = _blanked(question, *match.span(), ";")
+    return _Scanner(question).scan() + tokens
+
+
+class _Scanner:
+    def __init__(self, question: str) -> None:
+        self.question = question
+        self.normalised = normalise(_without_layout(question))
+        self.text = self.normalised.text
+        self.tokens: list[Token] = []
+        self.formula_start = 0
+
+    def scan(self) -> list[Token]:
+        at = depth = 0
+        while at < len(self.text):
+            found = self._word(at) if depth == 0 else None
+            if found is None:
+                depth += (self.text[at] in "([{") - (self.text[at] in ")]}")
+                depth += self.text.startswith("\\begin", at) - self.text.startswith("\\end", at)
+                depth, at = max(depth, 0), at + 1
+                continue
+            kind, value, end = found
+            self._end_formula(at)
+            if kind != "FILLER":
+                self._add(kind, value, at, end)
+            self.formula_start = at = end
+        self._end_formula(at)
+        return self.tokens
+
+    def _add(self, kind: str, value: str, start: int, end: int) -> None:
+        first, last = self.normalised.origin(start), self.normalised.origin(end)
+        self.tokens.append(Token(kind, value, self.question[first:last].strip("$ \n"), first))
+
+    def _end_formula(self, end: int) -> None:
+        stretch = self.text[self.formula_start : end]
+        formula = stretch.strip()
+        if not formula:
+            return
+        start = self.formula_start + stretch.index(formula)
+        if _NAME.fullmatch(formula):
+            kind = "NAME"
+        elif formula.isdigit():
+            kind = "NUMBER"
+        else:
+            kind = "PAIR" if re.fullmatch(r"[(\[][^,\[\]]+,[^,\[\]]+[)\]]", formula) else "FORMULA"
+        if not re.search(r"[(\[{].*,.*[)\]}]", formula):
+            formula = re.sub(r"(?<=\d),(?=\d{3})", "", formula)
+        self._add(kind, formula, start, start + len(stretch.strip()))
+
+    def _word(self, at: int) -> tuple[str, str, int] | None:
+        """The kind, value and end of the word or stop that starts here, if one does."""
+        text = self.text
+        pending = text[max(self.formula_start, at - 40) : at]
+        if text.startswith("->", at):
+            return "TENDS", "", at + 2
+        if ordinal := _ORDINAL.match(text, at):
+            return "ORDINAL", ordinal[1] or ordinal[2], ordinal.end()
+        if _IS_NOTATION.match(text, at) or _INSIDE_WORD.fullmatch(pending[-1:] + text[at]):
+            return None
+        if text[at] == "∑":
+            return "INSTRUCTION", "sum", at + 1
+        if stop := _STOP.match(text, at):
+            continues = stop[0] == "\n" and pending.rstrip().endswith(tuple("+-*/="))
+            return None if continues else ("FILLER", "", stop.end())
+        article = _ARTICLE.match(text, at)
+        if article and not pending.strip() and self._entry(article.end()):
+            return "FILLER", "", article.end()
+        entry = self._entry(at)
+        return None if entry is None or self._is_product(pending, at, entry[2]) else entry
+
+    def _entry(self, at: int) -> tuple[str, str, int] | None:
+        """The longest entry of the lexicon that starts here and ends where a word does."""
+        ahead = self.text[at : at + 2 * _LONGEST_ENTRY].lower()
+        if (re.split("[^a-z]", ahead, maxsplit=1)[0] or self.text[at]) not in _FIRST_WORDS:
+            return None
+        for length in range(len(ahead), 0, -1):
+            if not ahead[length - 1].isspace() and not re.fullmatch(
+                "[a-z]{2}", ahead[length - 1 : length + 1]
+            ):
+                spelling = " ".join(ahead[:length].split())
+                found = LEXICON.get(spelling) or LEXICON.get(self.text[at : at + length])
+                if found:
+                    return *found, at + length
+        return None
+
+    def _is_product(self, before: str, start: int, end: int) -> bool:
+        """Whether a short word is letters multiplied together, as `at` is in `v = u + at`."""
+        word, after = self.text[start:end], self.text[end : end + 4]
+        if len(word) != 2 or not word.isascii():
+            return False
+        one_sided_limit = bool(self.tokens) and self.tokens[-1].kind == "TENDS"
+        bound_before = re.search(r"[-+*/^=<>]\s*$|\d$", before) and not one_sided_limit
+        return bool(bound_before or re.match(r"\s*[*/^=<>]|\s*[-+]\s|[-+]", after))

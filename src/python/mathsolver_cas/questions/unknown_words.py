@@ -1,0 +1,35 @@
+"""Finds the first word that is neither in the lexicon nor notation, to name it in a refusal."""
+
+import re
+from dataclasses import replace
+
+from ..notation import NotationError, read_tree
+from .request import NotUnderstood, Token
+
+# Letters with a vowel that no operator binds: a word, unless they spell a function or a constant.
+_LOOSE_LETTERS = re.compile(
+    r"(?:^|(?<=[\w)\]}]\s))\s*((?=[a-zA-Z]*[aeiouAEIOU])[a-zA-Z]{3,}|[A-Z][a-z](?=\s+\w|$))"
+    r"(?=\s+[\w(]|$)|([\u4e00-\u9fff]+)"
+)
+
+
+def refuse_unknown_words(tokens: list[Token]) -> None:
+    for token in tokens:
+        if token.kind == "FORMULA":
+            for match in _LOOSE_LETTERS.finditer(token.value):
+                word = match[1] or match[2]
+                if not _is_notation(word):
+                    start = token.start + max(token.written.find(word), 0)
+                    place = replace(token, written=word, start=start).place
+                    raise NotUnderstood(f"{place} is not a word that the formula engine knows.")
+
+
+def _is_notation(letters: str) -> bool:
+    """Whether they are more than single letters multiplied together, as `sinx` and `theta` are."""
+    if letters in ("lim", "mod", "gcd", "lcm", "max", "min") or re.search("d[a-z]$", letters):
+        return len(letters) <= 3 or _is_notation(letters[:-2])
+    try:
+        nodes = list(read_tree(f"{letters} x").walk())
+    except NotationError:
+        return False
+    return any(node.kind != "multiply" and len(node.text) != 1 for node in nodes)
