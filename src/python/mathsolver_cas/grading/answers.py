@@ -60,6 +60,8 @@ class Statement(Answer):
     left: Expr
     sign: str
     right: Expr
+    tree: Node | None = None
+    """Of the right side, which is the answer when the left only restates the question."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,13 @@ class Labelled(Answer):
     """One answer for each part of a question."""
 
     parts: tuple[tuple[str, Answer], ...]
+
+
+@dataclass(frozen=True)
+class Keyed(Answer):
+    """Values that each have an answer of their own: `λ = 2: (1, 1); λ = 5: (1, -2)`."""
+
+    entries: tuple[tuple[Answer, Answer], ...]
 
 
 DOES_NOT_EXIST = "does not exist"

@@ -9,7 +9,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from ..numeric.evaluation import Unsupported
-from ..numeric.sampling import sample_points, same_value, value_at
+from ..numeric.sampling import same_value, sample_points, value_at
 from .answers import (
     DIVERGES,
     DOES_NOT_EXIST,
@@ -151,10 +151,10 @@ def _spelling(answer: Answer) -> str | None:
 def _same_words(expected: Answer, given: Answer) -> bool:
     ours, theirs = _spelling(expected), _spelling(given)
     no_value = {DIVERGES.replace(" ", ""), DOES_NOT_EXIST.replace(" ", "")}
-    if ours and ours == theirs or {ours, theirs} == no_value:
+    if (ours and ours == theirs) or {ours, theirs} == no_value:
         return True
     if isinstance(expected, Value) and expected.value in (sympy.oo, -sympy.oo):
-        return theirs == DIVERGES or theirs == "infinity" and expected.value == sympy.oo
+        return theirs == DIVERGES or (theirs == "infinity" and expected.value == sympy.oo)
     return ours == DIVERGES and isinstance(given, Value) and given.value in (sympy.oo, -sympy.oo)
 
 

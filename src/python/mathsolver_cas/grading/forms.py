@@ -8,7 +8,6 @@ from sympy import Expr
 
 from ..notation import Node, NotationError, read_tree, to_latex, to_text, value_of
 from ..tasks import Rewrite
-from .answers import Value
 
 
 @dataclass(frozen=True)
@@ -53,16 +52,17 @@ def _factors(tree: Node) -> Iterator[Node]:
 
 
 class _Judge:
-    def __init__(self, task: Rewrite, answer: Value) -> None:
+    def __init__(self, task: Rewrite, claimed: Expr, tree: Node) -> None:
         self.task = task
-        self.answer = answer
+        self.claimed = claimed
+        self.tree = tree
         self.variables = {symbol.name for symbol in task.expression.free_symbols}
 
     def value(self, tree: Node) -> Expr:
         return value_of(tree, self.variables)
 
     def factor(self) -> Fault | None:
-        for written in _factors(self.answer.tree):
+        for written in _factors(self.tree):
             factor = self.value(written)
             if self.task.expression.is_Integer:
                 if written.kind != "number" or not (factor == 1 or sympy.isprime(factor)):
@@ -89,7 +89,7 @@ class _Judge:
             if degree > 1 and not stays:
                 return Fault(f"{shown} factors further over the {self.task.over} numbers")
         if denominator == 1 and content.is_Integer and abs(content) != 1:
-            is_whole = _stripped(self.answer.tree) is written
+            is_whole = _stripped(self.tree) is written
             return Fault(f"{shown} still has the common factor {abs(content)}", certain=is_whole)
         return None
 
@@ -98,7 +98,7 @@ class _Judge:
         return [factor for factor in factors if factor.names() & self.variables]
 
     def expand(self) -> Fault | None:
-        tree = _stripped(self.answer.tree)
+        tree = _stripped(self.tree)
         if tree.kind == "divide" and not tree.children[1].names():
             tree = tree.children[0]
         polynomial = self.task.expression.is_polynomial()
@@ -113,22 +113,22 @@ class _Judge:
             letters = [factor.text for factor in factors if factor.kind == "symbol"]
             if len(set(letters)) < len(letters):
                 return Fault("a product of powers is not multiplied out", certain=False)
-        if len(_terms(tree)) > len(sympy.Add.make_args(sympy.expand(self.answer.value))):
+        if len(_terms(tree)) > len(sympy.Add.make_args(sympy.expand(self.claimed))):
             return Fault("like terms are not collected", certain=False)
         if not polynomial and self.is_echo() and self.expands_further():
             return Fault("it repeats the question")
         return None
 
     def is_echo(self) -> bool:
-        return bool(self.answer.value == self.task.expression)
+        return bool(self.claimed == self.task.expression)
 
     def expands_further(self) -> bool:
         expanded = sympy.expand(self.task.expression, trig=True, force=True)
         return bool(expanded != self.task.expression)
 
     def simplify(self) -> Fault | None:
-        value, written = self.answer.value, size(self.answer.tree)
-        for node in self.answer.tree.walk():
+        value, written = self.claimed, size(self.tree)
+        for node in self.tree.walk():
             if node.kind == "divide":
                 top, bottom = map(self.value, node.children)
                 if top.is_polynomial() and bottom.is_polynomial():
@@ -145,7 +145,7 @@ class _Judge:
             tidy = is_standard and written <= (printed_size(value) or 0)
             if tidy and value == simplest:
                 return None
-            if not tidy and self.answer.value != simplest:
+            if not tidy and self.claimed != simplest:
                 return Fault("it repeats the question")
         original = printed_size(self.task.expression) or 0
         if written < original and written <= min(sizes) + 2:
@@ -156,7 +156,7 @@ class _Judge:
         if len(self.variables) != 1:
             return Fault("its form cannot be judged in several variables", certain=False)
         (variable,) = self.task.expression.free_symbols
-        for term in map(self.value, _terms(self.answer.tree)):
+        for term in map(self.value, _terms(self.tree)):
             top, bottom = sympy.fraction(sympy.together(term))
             pieces = [p for p, _ in sympy.factor_list(bottom, variable)[1]]
             degrees = [sympy.degree(piece, variable) for piece in pieces]
@@ -165,17 +165,17 @@ class _Judge:
         return None
 
     def complete_the_square(self) -> Fault | None:
-        for term in _terms(self.answer.tree):
+        for term in _terms(self.tree):
             squares = [
                 n for n in term.walk() if n.kind == "power" and _stripped(n.children[1]).text == "2"
             ]
             for name in sorted({name for square in squares for name in square.names()}):
-                if sum(node.text == name for node in self.answer.tree.walk()) == 1:
+                if sum(node.text == name for node in self.tree.walk()) == 1:
                     return None
         return Fault("no variable stands only inside one square", certain=len(self.variables) == 1)
 
 
-def form_fault(task: Rewrite, answer: Value) -> Fault | None:
+def form_fault(task: Rewrite, value: Expr, tree: Node) -> Fault | None:
     """What keeps an answer of the right value from being in the form asked for."""
-    fault: Fault | None = getattr(_Judge(task, answer), task.form.replace(" ", "_"))()
+    fault: Fault | None = getattr(_Judge(task, value, tree), task.form.replace(" ", "_"))()
     return fault

@@ -69,8 +69,8 @@ def _has_form(task: Task | None, expected: Answer, given: Answer) -> bool:
     """An echo of `factor x^2 - 1` has the right value. The expected answer sets the standard."""
     if not (isinstance(task, Rewrite) and isinstance(expected, Value) and isinstance(given, Value)):
         return True
-    fault = form_fault(task, given)
-    if fault is None or form_fault(task, expected) is not None:
+    fault = form_fault(task, given.value, given.tree)
+    if fault is None or form_fault(task, expected.value, expected.tree) is not None:
         return True
     return not fault.certain and task.form != "expand" and given.value != task.expression
 

@@ -17,6 +17,7 @@ from .answers import (
     INFINITELY_MANY,
     Answer,
     Clock,
+    Keyed,
     Labelled,
     Numeral,
     Ordered,
@@ -94,7 +95,7 @@ def _alternatives(tree: Node) -> list[Node]:
 
 def _name_of(text: str) -> str | None:
     match = _NAME.fullmatch(text)
-    if match is None or re.fullmatch(r"[a-zA-Z]{2,}", text) and text not in ("lambda", "theta"):
+    if match is None or (re.fullmatch(r"[a-zA-Z]{2,}", text) and text not in ("lambda", "theta")):
         return None
     if match["names"]:
         return re.sub(r"[\s{}]", "", match["names"])
@@ -113,6 +114,14 @@ class _Reader:
             answers = [self.answer(piece.strip(",; ")) for piece in pieces[1:]]
             return Labelled(
                 tuple(zip((label.strip("():") for label in labels), answers, strict=True))
+            )
+        entries = [entry.partition(":") for entry in split_outside_brackets(text, ";")[0]]
+        if all(
+            "=" in key and value.strip().startswith(("(", "[", "\\begin"))
+            for key, _, value in entries
+        ):
+            return Keyed(
+                tuple((self.answer(k.strip()), self.answer(v.strip())) for k, _, v in entries)
             )
         words = _bare_words(text)
         for pattern, meaning in _PHRASES:
@@ -176,7 +185,7 @@ class _Reader:
             return links[0] if isinstance(links[0], Several) else links[-1]
         first, last = values[0].value, values[-1].value
         if not named and len(values) == 2 and (first.free_symbols or last.free_symbols):
-            return Statement(first, "=", last)
+            return Statement(first, "=", last, values[-1].tree)
         exact = [value for value in values if not value.approximate] or values
         whole = [value for value in exact if "." not in value.tree.unwrapped().text] or exact
         return replace(whole[-1], asides=tuple(value for value in values if value is not whole[-1]))

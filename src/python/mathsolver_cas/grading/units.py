@@ -104,7 +104,7 @@ def split_unit(text: str, lone_letters: bool) -> Quantity:
     return Quantity(before, unit or _canonical(words) or None, scale)
 
 
-def _is_measure(unit: str) -> bool:
+def is_measure(unit: str) -> bool:
     return re.split(r"[/^]", unit)[0] in _UNITS.values() or len(unit) <= 3
 
 
@@ -112,4 +112,4 @@ def units_agree(first: str | None, second: str | None) -> bool:
     """A unit may be missing on one side. Two nouns, as in `18 eggs` and `18 items`, never clash."""
     if first is None or second is None or first == second:
         return True
-    return not _is_measure(first) and not _is_measure(second)
+    return not is_measure(first) and not is_measure(second)

@@ -20,7 +20,12 @@ _SIGNS = {
     **dict.fromkeys((*"([{⌊⌈⟨", r"\{"), "OPEN"),
     **dict.fromkeys((*")]}⌋⌉⟩", r"\}"), "CLOSE"),
     **dict.fromkeys("∞∅ℝ", "SYMBOL"),
-    **{"^": "CARET", "_": "UNDERSCORE", "|": "BAR", "∫": "OPEN_INTEGRAL", "∑": "SUM", "∏": "SUM"},
+    "^": "CARET",
+    "_": "UNDERSCORE",
+    "|": "BAR",
+    "∫": "OPEN_INTEGRAL",
+    "∑": "SUM",
+    "∏": "SUM",
 }
 _COMMANDS = {
     "lvert": ("OPEN", "|"),

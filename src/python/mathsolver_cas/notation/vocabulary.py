@@ -24,8 +24,16 @@ FUNCTIONS = {
     **{name: name for name in (*TRIGONOMETRIC, *_OTHERS.split())},
     **{prefix + name: "a" + name for name in TRIGONOMETRIC for prefix in ("arc", "a")},
     **{"ar" + name + "h": "a" + name + "h" for name in CIRCULAR},
-    **{"cosec": "csc", "arctg": "atan", "sgn": "sign", "ceil": "ceiling", "conj": "conjugate"},
-    **{"Re": "re", "Im": "im", "tr": "trace", "nCr": "binomial", "binom": "binomial"},
+    "cosec": "csc",
+    "arctg": "atan",
+    "sgn": "sign",
+    "ceil": "ceiling",
+    "conj": "conjugate",
+    "Re": "re",
+    "Im": "im",
+    "tr": "trace",
+    "nCr": "binomial",
+    "binom": "binomial",
 }
 """Each spelling of a function, with its one name."""
 

@@ -35,13 +35,15 @@ def digits_for(*expressions: Basic) -> int:
     return min(_LEAST_DIGITS + 2 * longest + steepest, _MOST_DIGITS)
 
 
-def value_at(expression: Expr, point: Point | None = None, real: bool = True) -> Number | None:
+def value_at(
+    expression: Expr, point: Point | None = None, real: bool = True, digits: int = 0
+) -> Number | None:
     """The value, exactly 0 if only rounding is left of it, or None where there is none."""
     point = point or {}
     real = real and not any(value.has(sympy.I) for value in point.values())
     evaluate = evaluator(expression, real)
     coordinates = {name: evaluator(value, real=False) for name, value in point.items()}
-    digits = digits_for(expression, *point.values())
+    digits = max(digits, digits_for(expression, *point.values()))
     earlier = None
     for precision in (digits, 2 * digits, 4 * digits):
         with mp.workdps(precision):

@@ -1,0 +1,166 @@
+"""Reads a question and an answer, and runs the test that fits."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal
+
+import sympy
+from mpmath import mp
+
+from .. import tasks
+from ..grading.answers import Answer, Labelled, Several, Value, items_of
+from ..grading.extraction import marked_answer
+from ..grading.reading import read_answer
+from ..notation import NotationError
+from ..numeric.evaluation import Undefined, Unsupported
+from ..questions import NotUnderstood, read_question
+from ..time_limit import OutOfTime, time_limit
+from .equations import check_equation
+from .findings import Refuted, Unchecked
+from .identities import check_derivative, check_rewriting, check_series
+from .inequalities import check_inequality
+from .matrices import check_matrix
+from .odes import check_ode
+from .stationary import check_stationary_points
+from .sums import check_sum
+from .systems import check_system
+from .values import check_integral, check_limit, check_value
+
+Verdict = Literal["verified", "refuted", "unchecked"]
+
+_SECONDS = 15
+_DIGITS = 50
+_BARE_LOG = re.compile(r"(?<![a-zA-Z])log(?![a-z_\d₀-₉]*\s*_|[\d₀-₉]|arithm)")
+_DEGREES = re.compile(r"°|\\circ|degrees|度")
+# SymPy and mpmath give up on an unusual input in many ways, none of which is a finding.
+_LIBRARY_FAILURES = (
+    ArithmeticError,
+    ValueError,
+    TypeError,
+    NotImplementedError,
+    RecursionError,
+    sympy.polys.polyerrors.BasePolynomialError,
+    mp.NoConvergence,
+)
+
+
+@dataclass(frozen=True)
+class Check:
+    verdict: Verdict
+    detail: str
+
+
+def _check_solution(task: tasks.Solve, answer: Answer) -> str:
+    is_single = len(task.equations) == len(task.unknowns) == 1
+    return check_equation(task, answer) if is_single else check_system(task, answer)
+
+
+def _check_parts(task: tasks.Parts, answer: Answer) -> str:
+    asked = [(label, part) for label, part in task.parts if type(part) in _TESTS]
+    if isinstance(answer, Labelled):
+        answers = dict(answer.parts)
+    elif len(asked) == 1:
+        answers = {asked[0][0]: answer}
+    else:
+        raise Unchecked("the question has parts, and the answer is not labelled (a), (b), ...")
+    if not asked or answers.keys() - dict(task.parts).keys():
+        raise Unchecked("the parts of the answer are not those of the question")
+    missing = Check("unchecked", "there is no answer to this part")
+    results = [
+        (label, _test(part, answers[label]) if label in answers else missing)
+        for label, part in asked
+    ]
+    detail = "; ".join(f"({label}) {r.verdict}: {r.detail}" for label, r in results)
+    verdicts = {result.verdict for _, result in results}
+    if verdicts != {"verified"}:
+        raise Refuted(detail) if "refuted" in verdicts else Unchecked(detail)
+    return detail
+
+
+_TESTS: dict[type, Callable[[Any, Answer], str]] = {
+    tasks.Evaluate: check_value,
+    tasks.Rewrite: check_rewriting,
+    tasks.Solve: _check_solution,
+    tasks.SolveInequality: check_inequality,
+    tasks.Differentiate: check_derivative,
+    tasks.Integrate: check_integral,
+    tasks.TakeLimit: check_limit,
+    tasks.TaylorPolynomial: check_series,
+    tasks.Summation: check_sum,
+    tasks.MatrixQuestion: check_matrix,
+    tasks.SolveOde: check_ode,
+    tasks.StationaryPoints: check_stationary_points,
+    tasks.Parts: _check_parts,
+}
+
+
+def _test(task: tasks.Task, answer: Answer) -> Check:
+    if type(task) not in _TESTS:
+        return Check("unchecked", "a figure has no answer to test")
+    try:
+        with mp.workdps(_DIGITS):
+            return Check("verified", _TESTS[type(task)](task, answer))
+    except Refuted as finding:
+        return Check("refuted", str(finding))
+    except (Unchecked, Unsupported, NotationError) as reason:
+        return Check("unchecked", str(reason))
+    except Undefined:
+        return Check("unchecked", "the test met a point where the question has no value")
+    except _LIBRARY_FAILURES as error:
+        return Check("unchecked", f"the numerical test failed with {type(error).__name__}")
+
+
+def _letters(part: object) -> set[str]:
+    """The names of the symbols in a task, among which i and e are not constants."""
+    if isinstance(part, sympy.Basic):
+        return {symbol.name for symbol in part.atoms(sympy.Symbol)}
+    if isinstance(part, tasks.Summation):
+        return _letters((part.term, part.bounds)) - {part.index.name}
+    if isinstance(part, tasks.Task):
+        part = tuple(getattr(part, field.name) for field in fields(part))
+    return set().union(*map(_letters, part)) if isinstance(part, tuple) else set()
+
+
+def _in_degrees(answer: Answer) -> Answer:
+    items = [
+        replace(i, unit=i.unit or "°") if isinstance(i, Value) else i for i in items_of(answer)
+    ]
+    return Several(tuple(items))
+
+
+def _reconsidered(question: str, task: tasks.Task, answer: Answer, refutation: Check) -> Check:
+    """An answer is not wrong for following another convention than ours."""
+    if _DEGREES.search(question) and _test(task, _in_degrees(answer)).verdict == "verified":
+        return Check(
+            "unchecked", "the answer is right if its numbers are degrees, but it does not say so"
+        )
+    if _BARE_LOG.search(question):
+        try:
+            common = read_question(_BARE_LOG.sub("lg", question))
+        except NotUnderstood:
+            return refutation
+        if _test(common, answer).verdict == "verified":
+            return Check(
+                "unchecked", "the answer is right if log is to base 10, and wrong if it is natural"
+            )
+    return refutation
+
+
+def check(question: str, answer: str) -> Check:
+    """Tests anybody's answer. `detail` says what was tested, and how the question was read."""
+    reading = ""
+    try:
+        with time_limit(_SECONDS):
+            task = read_question(question)
+            reading = f" The question was read as: {task.reading}"
+            claimed = read_answer(marked_answer(answer) or answer, _letters(task))
+            result = _test(task, claimed)
+            if result.verdict == "refuted":
+                result = _reconsidered(question, task, claimed, result)
+    except NotUnderstood as error:
+        return Check("unchecked", f"The question could not be read as a formula. {error}")
+    except OutOfTime:
+        result = Check("unchecked", f"the test did not finish within {_SECONDS} seconds")
+    detail = re.sub(r"^[a-z](?=[a-z]+ )", lambda letter: letter[0].upper(), result.detail)
+    return Check(result.verdict, f"{detail}.{reading}")

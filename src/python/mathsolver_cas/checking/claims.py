@@ -1,0 +1,151 @@
+"""An answer as a claim to be tested: its value, and the precision that its digits promise."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import sympy
+from mpmath import mp
+from sympy import Basic, Expr, Rational
+from sympy.core.function import AppliedUndef
+
+from ..grading.answers import Answer, Several, Statement, Value, Words
+from ..grading.units import is_measure
+from ..notation import Node, value_of
+from ..numeric.evaluation import Number
+from ..numeric.sampling import same_value, value_at
+from ..tasks import Task
+from .findings import Refuted, Unchecked, shown
+
+_UNFINISHED = (
+    *(sympy.Integral, sympy.Derivative, sympy.Limit, sympy.Sum, sympy.Product),
+    *(sympy.Determinant, AppliedUndef),
+)
+_DECIMAL = re.compile(r"(\d*)(?:\.(\d+))?([eE][-+]?\d+)?")
+APPROXIMATION = "the answer is an approximation, right to the digits given"
+
+
+def unreadable(answer: Answer, wanted: str) -> Unchecked:
+    if isinstance(answer, Words) and answer.problem:
+        return Unchecked(f"the answer could not be read as {wanted}: {answer.problem}")
+    return Unchecked(f"the answer is not in the form of {wanted}")
+
+
+def _nudged(tree: Node, target: Node) -> Node:
+    """The tree with half a unit added in the last place of one decimal."""
+    if tree is not target:
+        return replace(tree, children=tuple(_nudged(child, target) for child in tree.children))
+    whole, places, exponent = _DECIMAL.findall(tree.text)[0]
+    return replace(tree, text=f"{whole}.{places}5{exponent}")
+
+
+@dataclass(frozen=True)
+class Claim:
+    value: Expr
+    tree: Node
+    name: str | None = None
+    slack: tuple[Expr, ...] = ()
+    """How far the value moves when each of its decimals moves by half its last place."""
+
+    @property
+    def is_decimal(self) -> bool:
+        """A number in decimals, which may be a rounding; `1.4 + sqrt(2)` is not one."""
+        parts = self.value.as_real_imag() if self.slack and self.value.is_number else ()
+        plain = all(n.kind not in ("divide", "function", "root") for n in self.tree.walk())
+        sums = sum(len(n.children) for n in self.tree.walk() if n.kind == "add")
+        rational = bool(parts) and all(part.is_Rational for part in parts)
+        return plain and rational and sums <= (2 if parts[1] else 0) and self.value != 0
+
+    def number(self) -> Number:
+        value = value_at(self.value, real=False)
+        if value is None:
+            raise Refuted(f"{shown(self.value)} has no value")
+        return value
+
+    def rounds(self, true: Number, reach: int = 1) -> bool:
+        """Whether the true value is within `reach` half-units of each last digit."""
+        gap = self.number() - true
+        moves = [value_at(move, real=False) for move in self.slack]
+        margin = 1 + mp.mpf(10) ** -20 if reach == 1 else 1 - mp.mpf(10) ** -20
+        return all(
+            abs(part(gap))
+            <= reach * margin * sum(abs(part(move)) for move in moves)
+            + abs(true) * mp.mpf(10) ** -40
+            for part in (mp.re, mp.im)
+        )
+
+    def doubt_if_near(self, true: Number) -> None:
+        """A truncated decimal, or rounded numbers in a formula, are neither right nor wrong."""
+        if self.slack and self.value.is_number and self.rounds(true, 1 + self.is_decimal):
+            raise Unchecked(
+                f"{shown(self.number())} is near {shown(true)}, but not a rounding of it"
+            )
+
+
+def _slack(answer: Value, variables: Collection[str], task: Task) -> tuple[Expr, ...]:
+    if answer.value.is_Matrix:
+        return ()
+    numbers = [node for node in answer.tree.walk() if node.kind == "number"]
+    decimals = [node for node in numbers if "." in node.text and _DECIMAL.fullmatch(node.text)]
+    if len(numbers) == 1 and numbers[0].text.isdigit() and (answer.approximate or task.places == 0):
+        decimals = numbers
+    written = value_of(answer.tree, variables)
+    return tuple(
+        value_of(_nudged(answer.tree, node), variables) - written for node in decimals[:20]
+    )
+
+
+def claim_of(answer: Answer, task: Task, wanted: str = "one value") -> Claim:
+    if isinstance(answer, Several) and len(answer.items) == 1:
+        answer = answer.items[0]
+    if not isinstance(answer, Value):
+        raise unreadable(answer, wanted)
+    if answer.value.has(*_UNFINISHED):
+        raise Unchecked("the answer still holds something to be worked out")
+    if answer.unit is not None and not is_measure(answer.unit):
+        raise Unchecked(f"the word “{answer.unit}” in the answer was not understood")
+    scale = {"°": sympy.pi / 180, "%": Rational(1, 100)}.get(answer.unit or "", 1)
+    slack = _slack(answer, {symbol.name for symbol in answer.value.free_symbols}, task)
+    claim = Claim(answer.value * scale, answer.tree, answer.name, tuple(scale * s for s in slack))
+    for aside in answer.asides:
+        _require_consistent(claim, claim_of(aside, task))
+    return claim
+
+
+def _require_consistent(claim: Claim, aside: Claim) -> None:
+    if not (claim.value.is_Matrix or aside.value.is_Matrix):
+        if same_value(claim.value, aside.value):
+            return
+        if aside.is_decimal and claim.value.is_number and aside.rounds(claim.number(), 2):
+            return
+    raise Unchecked(f"the answer equates {shown(aside.value)} with {shown(claim.value)}")
+
+
+def scalar_claim(answer: Answer, task: Task, known: Basic, wanted: str = "one value") -> Claim:
+    """One expression in the symbols of `known`, and perhaps a constant."""
+    if isinstance(answer, Statement) and answer.sign == "=" and answer.tree is not None:
+        if answer.left.has(*_UNFINISHED) or same_value(answer.left, answer.right):
+            answer = Value(answer.right, answer.tree)
+    claim = claim_of(answer, task, wanted)
+    if claim.value.is_Matrix:
+        raise unreadable(answer, wanted)
+    strangers = claim.value.free_symbols - known.free_symbols
+    for symbol in sorted(strangers, key=str):
+        if not re.fullmatch(r"[CcKk](?:_\d+)?", symbol.name) or claim.value == symbol:
+            raise Unchecked(f"the answer uses {shown(symbol)}, which the question does not")
+    return claim
+
+
+def require_asked_precision(claim: Claim, true: Number, task: Task) -> None:
+    """A question that asks for three places is not answered by two, nor by a surd."""
+    if task.places is None and not task.decimal:
+        return
+    if not claim.is_decimal and claim.tree.unwrapped().kind not in ("number", "sign"):
+        raise Unchecked("the value is right, but the question asks for a decimal")
+    if task.places is not None:
+        if not (claim.value * 10**task.places).is_Integer:
+            raise Unchecked(f"the value is right, but is not rounded to {task.places} places")
+        if abs(claim.number() - true) > mp.mpf("0.5000000001") / 10**task.places:
+            raise Refuted(
+                f"to {task.places} places the value {shown(true)} is not {shown(claim.number())}"
+            )

@@ -1,0 +1,39 @@
+"""How a test ends. One that passes returns a sentence saying what it tested."""
+
+from mpmath import mp
+from sympy import Basic
+
+from ..notation import to_text
+from ..numeric.evaluation import Number
+from ..numeric.sampling import Point
+
+_LONGEST_SHOWN = 120
+
+
+class Refuted(Exception):
+    """The answer is wrong; the message holds the counterexample."""
+
+
+class Unchecked(Exception):
+    """Nothing could be established; the message says why."""
+
+
+def shown(value: Basic | Number, digits: int = 15) -> str:
+    if isinstance(value, Basic):
+        too_long = any(abs(n.p).bit_length() > 400 for n in value.atoms() if n.is_Rational)
+        text = to_text(value.n(digits) if too_long else value)
+        return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
+    if value is None:
+        return "undefined"
+    if mp.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    if mp.im(value):
+        sign = "-" if value.imag < 0 else "+"
+        return f"{shown(value.real, digits)} {sign} {shown(abs(value.imag), digits)}i"
+    return str(mp.nstr(mp.re(value), digits)).removesuffix(".0")
+
+
+def at(point: Point) -> str:
+    """`at x = 0.739, `, or nothing when there are no variables."""
+    places = ", ".join(f"{shown(name)} = {shown(value)}" for name, value in point.items())
+    return f"at {places}, " if places else ""
