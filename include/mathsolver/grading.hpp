@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mathsolver/error.hpp>
+
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -12,6 +14,7 @@ struct Submission {
     Submission();
 
     std::string id;
+    std::optional<int> sample; ///< From 1, if it is one of a list.
     std::string problem; ///< Optional. It tells the grader that a constant is free, for example.
     std::string expected;
     std::optional<std::string> given; ///< A bare answer.
@@ -21,7 +24,7 @@ struct Submission {
 struct Grade {
     std::optional<bool> correct;      ///< Empty if the comparison could not be finished.
     std::optional<std::string> given; ///< The answer that was compared. Empty if none was found.
-    std::string error;                ///< Why `correct` is empty.
+    std::optional<Error> error;       ///< Why `correct` is empty.
 };
 
 /// Which fields of a file to read, with dots for nested ones. Empty ones are found by their

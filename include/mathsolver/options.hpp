@@ -10,7 +10,7 @@ namespace mathsolver {
 
 using Seconds = std::chrono::duration<double>;
 
-enum class Engine {
+enum class EngineKind {
     automatic, ///< `model` if a credential or a base URL is set, else `formula`.
     model,
     formula,
@@ -25,7 +25,7 @@ struct Options {
     /// Throws Error if one of them cannot be read.
     static Options from_environment();
 
-    Engine engine = Engine::automatic;
+    EngineKind engine = EngineKind::automatic;
 
     std::string model = "claude-sonnet-5-6";
     std::string effort;       ///< `low` to `max`. Empty leaves it to the model.

@@ -59,7 +59,7 @@ struct Usage {
 struct Solution {
     std::string id;
     std::string problem;
-    Engine engine = Engine::model;
+    EngineKind engine = EngineKind::model;
     std::string model; ///< Empty for the formula engine.
     Status status = Status::failed;
     std::optional<std::string> answer; ///< LaTeX. Empty for a proof or a plot.
@@ -79,7 +79,7 @@ struct Solution {
     boost::json::array messages; ///< The conversation as on the wire.
 };
 
-std::string_view to_string(Engine engine);
+std::string_view to_string(EngineKind engine);
 std::string_view to_string(Status status);
 std::string_view to_string(Verdict verdict);
 

@@ -26,8 +26,8 @@ public:
     /// Throws Error if the options cannot work.
     Solver(const boost::asio::any_io_executor& executor, Options options);
 
-    /// The engine that solves: never Engine::automatic.
-    [[nodiscard]] Engine engine() const;
+    /// The engine that solves: never EngineKind::automatic.
+    [[nodiscard]] EngineKind engine() const;
 
     /// Answers the question, checks the answer, and writes the report and the record.
     ///

@@ -36,7 +36,8 @@ std::optional<Seconds> RetryPolicy::after_failure(const Error& error) {
     if (error.kind() == ErrorKind::timeout) {
         patience_ = {patience_.silence * 2, patience_.work * 2};
     }
-    return requested.value_or(backoff(retries_made_++));
+    ++retries_made_;
+    return requested ? *requested : backoff(retries_made_ - 1);
 }
 
 } // namespace mathsolver::anthropic

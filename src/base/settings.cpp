@@ -79,8 +79,8 @@ struct Reader {
         value = Seconds(count);
         return valid ? "" : "a number of seconds above 0";
     }
-    std::string operator()(Engine& value) const {
-        for (const auto engine : {Engine::automatic, Engine::model, Engine::formula}) {
+    std::string operator()(EngineKind& value) const {
+        for (const auto engine : {EngineKind::automatic, EngineKind::model, EngineKind::formula}) {
             if (text == to_string(engine)) {
                 value = engine;
             }
@@ -94,7 +94,7 @@ struct Writer {
     std::string operator()(const std::filesystem::path& value) const { return value.string(); }
     std::string operator()(int value) const { return std::to_string(value); }
     std::string operator()(Seconds value) const { return fmt::format("{}", value.count()); }
-    std::string operator()(Engine value) const { return std::string(to_string(value)); }
+    std::string operator()(EngineKind value) const { return std::string(to_string(value)); }
 };
 
 } // namespace

@@ -48,11 +48,11 @@ std::string_view to_string(ErrorKind kind) {
     return "internal";
 }
 
-std::string_view to_string(Engine engine) {
+std::string_view to_string(EngineKind engine) {
     switch (engine) {
-    case Engine::model: return "model";
-    case Engine::formula: return "formula";
-    case Engine::automatic: break;
+    case EngineKind::model: return "model";
+    case EngineKind::formula: return "formula";
+    case EngineKind::automatic: break;
     }
     return "auto";
 }

@@ -1,0 +1,85 @@
+#include "cas/operations.hpp"
+
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+namespace mathsolver::cas {
+namespace {
+
+using base::string_field;
+
+Task<json::value> ask(WorkerPool& workers, json::value request) {
+    json::value reply = co_await workers.call(std::move(request));
+    if (const auto problem = string_field(reply, "error"); !problem.empty()) {
+        throw Error(ErrorKind::internal, fmt::format("SymPy could not finish: {}.", problem));
+    }
+    co_return reply;
+}
+
+} // namespace
+
+Task<Working> solve(WorkerPool& workers, std::string question) {
+    const json::value request = json::object{{"op", "solve"}, {"question", question}};
+    const json::value reply = co_await ask(workers, request);
+    if (string_field(reply, "status") != "solved") {
+        throw Error(ErrorKind::declined, std::string(string_field(reply, "reason")));
+    }
+    Working working;
+    working.interpretation = string_field(reply, "interpretation");
+    working.answer = string_field(reply, "answer");
+    working.answer_text = string_field(reply, "answer_text");
+    working.text = string_field(reply, "text");
+    working.script = {"python", std::string(string_field(reply, "script")),
+                      std::string(string_field(reply, "output")), 0};
+    for (const auto& figure : base::array_field(reply, "figures")) {
+        working.figures.push_back({std::string(string_field(figure, "name")),
+                                   base::from_base64(string_field(figure, "base64"))});
+    }
+    co_return working;
+}
+
+Task<Check> check(WorkerPool& workers, std::string question, std::string answer) {
+    const json::value request =
+        json::object{{"op", "check"}, {"question", question}, {"answer", answer}};
+    Check result;
+    try {
+        const json::value reply = co_await ask(workers, request);
+        for (const auto verdict : {Verdict::verified, Verdict::refuted}) {
+            if (string_field(reply, "verdict") == to_string(verdict)) {
+                result.verdict = verdict;
+            }
+        }
+        result.detail = string_field(reply, "detail");
+    } catch (const Error& error) {
+        result.detail = error.what();
+    }
+    co_return result;
+}
+
+Task<Grade> grade(WorkerPool& workers, Submission submission) {
+    json::object fields{{"op", "grade"},
+                        {"expected", submission.expected},
+                        {"problem", base::or_null(submission.problem)}};
+    fields[submission.given ? "given" : "response"] =
+        submission.given.value_or(submission.response);
+    const json::value request(std::move(fields));
+
+    Grade result;
+    try {
+        const json::value reply = co_await ask(workers, request);
+        result.correct = base::field(reply, "correct") == json::value(true);
+        if (base::field(reply, "given").is_string()) {
+            result.given = string_field(reply, "given");
+        }
+    } catch (const Error& error) {
+        if (error.kind() == ErrorKind::python) {
+            throw;
+        }
+        result.given = submission.given;
+        result.error = error;
+    }
+    co_return result;
+}
+
+} // namespace mathsolver::cas

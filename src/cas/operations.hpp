@@ -1,0 +1,33 @@
+#pragma once
+
+#include "cas/worker_pool.hpp"
+
+#include <mathsolver/grading.hpp>
+#include <mathsolver/solution.hpp>
+
+// The three jobs of the Python package, as typed calls.
+namespace mathsolver::cas {
+
+struct Figure {
+    std::string name;
+    std::string bytes;
+};
+
+struct Working {
+    std::string interpretation;
+    std::string answer; ///< Empty for a plot.
+    std::string answer_text;
+    std::string text;
+    Run script;
+    std::vector<Figure> figures;
+};
+
+/// Throws ErrorKind::declined, with the reason, for a question that it cannot read or answer.
+Task<Working> solve(WorkerPool& workers, std::string question);
+
+/// Whatever goes wrong, a missing Python included, makes the verdict `unchecked`.
+Task<Check> check(WorkerPool& workers, std::string question, std::string answer);
+
+Task<Grade> grade(WorkerPool& workers, Submission submission);
+
+} // namespace mathsolver::cas

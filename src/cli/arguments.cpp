@@ -1,0 +1,167 @@
+#include "cli/arguments.hpp"
+
+#include "base/settings.hpp"
+#include "base/text.hpp"
+
+#include <mathsolver/error.hpp>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace mathsolver::cli {
+namespace {
+
+constexpr auto commands = std::to_array<std::string_view>({"solve", "check", "grade", "doctor"});
+// Taken for a question, these would be sent to a model, and could not become commands later.
+constexpr auto reserved = std::to_array<std::string_view>({"batch", "report", "sandbox", "verify"});
+
+constexpr auto overview = R"(Solves mathematics, checks the answer, and writes a report.
+
+  mathsolver [solve] "QUESTION"            Solve it; - reads standard input
+  mathsolver check "QUESTION" --answer A   Test anybody's answer, with no model
+  mathsolver grade FILE                    Compare given and expected answers
+  mathsolver doctor [--live]               Say what works, and how to mend the rest
+)";
+
+constexpr auto closing = R"(Examples:
+  mathsolver "solve y'' + 4y = 0 and plot it"
+  mathsolver check "integrate x e^x" --answer "(x - 1) e^x + C"
+  mathsolver grade replies.jsonl --expected-field answer --json
+
+Set ANTHROPIC_API_KEY to use a model; without it, SymPy answers formulas.
+A setting can also be a variable: --max-tokens is MATHSOLVER_MAX_TOKENS.
+Exit status: 0 solved, 1 failed or refuted, 2 bad input, 3 declined or unchecked, 130 interrupted.)";
+
+[[noreturn]] void bad_usage(const std::string& problem) {
+    throw Error(ErrorKind::invalid_input, problem + ". See mathsolver --help.");
+}
+
+/// The group of an option that belongs to one command.
+std::string only_for(std::string_view command) {
+    return fmt::format("For {}", command);
+}
+
+void add_settings(CLI::App& app, Options& options) {
+    const Options defaults;
+    for (const auto& setting : base::settings()) {
+        const auto flag = fmt::format("--{}", setting.name);
+        const auto apply = [&setting, &options, flag](const std::string& text) {
+            base::apply(setting, text, flag, options);
+        };
+        const auto standard = base::value_text(setting, defaults);
+        app.add_option_function<std::string>(flag, apply, std::string(setting.help))
+            ->option_text(fmt::format("{}{}", setting.value_name,
+                                      standard.empty() ? "" : " [" + standard + "]"))
+            ->group("Settings");
+    }
+    app.add_flag_callback(
+           "--no-check", [&options] { options.check = false; }, "Do not test the answer")
+        ->group("Settings");
+}
+
+void add_command_options(CLI::App& app, Arguments& arguments) {
+    app.add_option_function<std::string>(
+           "--answer", [&](const std::string& text) { arguments.answer = text; },
+           "The answer to test")
+        ->option_text("A")
+        ->group(only_for("check"));
+
+    const auto add_field = [&](const std::string& name, std::string& target, const char* help) {
+        app.add_option("--" + name + "-field", target, help)
+            ->option_text("NAME")
+            ->group(only_for("grade"));
+    };
+    add_field("expected", arguments.fields.expected, "The right answer; dots reach nested fields");
+    add_field("given", arguments.fields.given, "A bare answer, or a list of them");
+    add_field("response", arguments.fields.response, "A whole reply, or a list of them");
+    add_field("problem", arguments.fields.problem, "The question");
+    add_field("id", arguments.fields.id, "What to call the row");
+
+    app.add_flag("--live", arguments.live, "Also send one small request, with a plot")
+        ->group(only_for("doctor"));
+}
+
+/// `-x^2 + 4 = 0` is a question, not a cluster of short options: a space in front says so.
+void protect_leading_minus(const CLI::App& app, std::vector<std::string>& words) {
+    for (std::size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
+        std::string& word = words[i];
+        if (word.starts_with("--")) {
+            const auto* option = app.get_option_no_throw(word);
+            i += option != nullptr && option->get_items_expected_min() > 0 ? 1U : 0U;
+        } else if (word.starts_with('-') && word != "-" && word != "-h") {
+            word.insert(0, " ");
+        }
+    }
+}
+
+void take_command(const CLI::App& app, Arguments& arguments) {
+    auto& operands = arguments.operands;
+    if (operands.empty()) {
+        bad_usage("Give a question, as in: mathsolver \"solve x^2 = 2x\"");
+    }
+    if (std::ranges::count(reserved, operands.front()) > 0) {
+        bad_usage(fmt::format("This version has no command \"{}\"", operands.front()));
+    }
+    arguments.command = "solve";
+    if (std::ranges::count(commands, operands.front()) > 0) {
+        arguments.command = operands.front();
+        operands.erase(operands.begin());
+    }
+    for (const auto* option : app.get_options()) {
+        const auto& group = option->get_group();
+        if (option->count() > 0 && group.starts_with(only_for("")) &&
+            group.find(arguments.command) == std::string::npos) {
+            bad_usage(fmt::format("{} is only {}", option->get_name(), base::to_lower(group)));
+        }
+    }
+}
+
+} // namespace
+
+Arguments read_arguments(std::vector<std::string> words) {
+    Arguments arguments;
+    arguments.options = Options::from_environment();
+
+    CLI::App app(overview, "mathsolver");
+    app.footer(closing);
+    app.get_formatter()->column_width(38);
+    app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    app.set_version_flag("--version", "mathsolver " MATHSOLVER_VERSION);
+    app.add_flag("--json", arguments.json, "Print results as JSON, one object a line");
+    add_settings(app, arguments.options);
+    add_command_options(app, arguments);
+    app.allow_extras();
+
+    protect_leading_minus(app, words);
+    const auto literal = std::ranges::find(words, "--");
+    const std::vector<std::string> after_dashes(literal + (literal != words.end() ? 1 : 0),
+                                                words.end());
+    try {
+        app.parse(std::vector<std::string>(std::make_reverse_iterator(literal), words.rend()));
+    } catch (const CLI::CallForHelp&) {
+        arguments.message = app.help();
+    } catch (const CLI::CallForVersion& version) {
+        arguments.message = version.what() + std::string("\n");
+    } catch (const CLI::ParseError& error) {
+        bad_usage(error.what());
+    }
+    if (arguments.message) {
+        return arguments;
+    }
+
+    arguments.operands = app.remaining();
+    for (const auto& operand : arguments.operands) {
+        if (operand.starts_with("--")) {
+            // Without its value, which in `--api-key=…` would be a secret.
+            bad_usage("There is no option " + base::excerpt(base::split(operand, '=')[0], 40));
+        }
+    }
+    arguments.operands.insert(arguments.operands.end(), after_dashes.begin(), after_dashes.end());
+    take_command(app, arguments);
+    return arguments;
+}
+
+} // namespace mathsolver::cli

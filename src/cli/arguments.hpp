@@ -1,0 +1,29 @@
+#pragma once
+
+#include <mathsolver/grading.hpp>
+#include <mathsolver/options.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mathsolver::cli {
+
+struct Arguments {
+    std::string command;
+    std::vector<std::string> operands;
+    Options options;
+    bool json = false;
+
+    std::optional<std::string> answer; ///< For `check`.
+    FieldNames fields;                 ///< For `grade`.
+    bool live = false;                 ///< For `doctor`.
+
+    /// Set by --help and --version: print this, and do nothing else.
+    std::optional<std::string> message;
+};
+
+/// A flag beats the environment. Throws Error for bad usage.
+Arguments read_arguments(std::vector<std::string> words);
+
+} // namespace mathsolver::cli

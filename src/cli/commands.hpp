@@ -1,0 +1,34 @@
+#pragma once
+
+#include "base/async.hpp"
+#include "cli/arguments.hpp"
+#include "cli/console.hpp"
+
+#include <mathsolver/solution.hpp>
+
+namespace mathsolver::cli {
+
+enum class Exit : int {
+    success = 0,
+    failure = 1,
+    bad_input = 2,
+    declined = 3,
+    interrupted = 130,
+};
+
+// Each reads its input at once, which may block, and returns the work that remains. An Error that
+// either part throws is printed and becomes the exit status.
+Task<Exit> solve_command(const Arguments& arguments, Console& console);
+Task<Exit> check_command(const Arguments& arguments, Console& console);
+Task<Exit> grade_command(const Arguments& arguments, Console& console);
+Task<Exit> doctor_command(const Arguments& arguments, Console& console);
+
+Exit exit_for(const Error& error);
+
+/// The message, with the request id if there is one.
+std::string describe(const Error& error);
+
+/// The verdict in colour, then its detail.
+void print_check(const Check& check, Console::Channel& channel);
+
+} // namespace mathsolver::cli

@@ -1,0 +1,196 @@
+#include "base/blocking.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "cas/worker_pool.hpp"
+#include "cli/commands.hpp"
+#include "cli/live_view.hpp"
+#include "report/layout.hpp"
+
+#include <mathsolver/solver.hpp>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace mathsolver::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto live_question = "Run Python to compute the integral of x^2 from 0 to 3, and to plot "
+                               "x^2 on that interval. Reply in one sentence.";
+
+bool has_figure(const Solution& solution) {
+    return std::ranges::any_of(solution.files, [](const File& file) {
+        return !file.error && report::is_image(file.path);
+    });
+}
+
+class Doctor {
+public:
+    Doctor(const Arguments& arguments, Console& console)
+        : arguments_(arguments), options_(arguments.options), console_(console) {}
+
+    Task<Exit> examine() {
+        executor_ = co_await asio::this_coro::executor;
+        output_folder();
+        co_await formula_engine();
+        if (model_settings() && arguments_.live) {
+            co_await live_request();
+        }
+        co_return healthy_ ? Exit::success : Exit::failure;
+    }
+
+private:
+    enum class State { works, absent, broken };
+
+    void say(std::string_view subject, State state, const std::string& detail) {
+        healthy_ = healthy_ && state != State::broken;
+        const bool works = state == State::works;
+        const bool absent = state == State::absent;
+        if (arguments_.json) {
+            const json::object line{{"subject", subject},
+                                    {"works", absent ? json::value() : json::value(works)},
+                                    {"detail", base::printable(detail)}};
+            console_.out.print_raw(base::write_json(line) + "\n");
+            return;
+        }
+        if (absent) {
+            console_.out.print("– ", Style::warning);
+        } else {
+            console_.out.print(works ? "✓ " : "✗ ", works ? Style::good : Style::bad);
+        }
+        console_.out.print(fmt::format("{}: {}\n", subject, detail));
+    }
+
+    void report(std::string_view subject, bool works, const std::string& good,
+                const std::string& bad) {
+        say(subject, works ? State::works : State::broken, works ? good : bad);
+    }
+
+    void output_folder() {
+        std::error_code error;
+        fs::path nearest = fs::absolute(options_.out, error);
+        while (!fs::exists(nearest, error) && nearest.has_relative_path()) {
+            nearest = nearest.parent_path();
+        }
+        report("Output folder",
+               fs::is_directory(nearest, error) && ::access(nearest.c_str(), W_OK) == 0,
+               options_.out.string() + " can be written",
+               nearest.string() + " is not a folder you can write to. Choose one with --out.");
+    }
+
+    Task<> formula_engine() {
+        Options options = options_;
+        options.engine = EngineKind::formula;
+        options.check = true;
+        options.out = fs::temp_directory_path() / ("mathsolver-doctor-" + base::random_id());
+        co_await base::with_cleanup(try_formula(options), remove_folder(options.out));
+    }
+
+    static Task<> remove_folder(fs::path folder) {
+        const std::function<void()> work = [&] { fs::remove_all(folder); };
+        co_await base::run_blocking(work);
+    }
+
+    Task<> try_formula(Options options) {
+        const std::string question = "solve y'' + 4y = 0, y(0) = 1, y'(0) = 0 and plot it";
+        const auto python = cas::find_python(options).string();
+        const auto solution = co_await attempt("Formula engine", options, question, nullptr);
+        if (!solution) {
+            co_return;
+        }
+        report("Formula engine", true, "solved a differential equation with " + python, "");
+        report("Check", solution->check.verdict == Verdict::verified, "verified the answer",
+               solution->check.detail);
+        report("Plots", has_figure(*solution), "drew the solution",
+               "no figure was drawn. Install matplotlib for " + python + ".");
+    }
+
+    /// The solution if the question was solved. Otherwise it says why not.
+    Task<std::optional<Solution>> attempt(std::string_view subject, Options options,
+                                          std::string question, Observer observer) {
+        try {
+            Solver solver(executor_, options);
+            Solution solution = co_await solver.solve(question, observer);
+            if (!solution.error) {
+                co_return solution;
+            }
+            say(subject, State::broken, describe(*solution.error));
+        } catch (const Error& error) {
+            if (error.kind() == ErrorKind::cancelled) {
+                throw;
+            }
+            say(subject, State::broken, describe(error));
+        }
+        co_return std::nullopt;
+    }
+
+    bool model_settings() {
+        Options options = options_;
+        options.engine = EngineKind::automatic;
+        try {
+            if (Solver(executor_, options).engine() == EngineKind::formula) {
+                say("Model", arguments_.live ? State::broken : State::absent,
+                    "none is set up. Set ANTHROPIC_API_KEY, or --base-url for your own server.");
+                return false;
+            }
+        } catch (const Error& error) {
+            say("Model", State::broken, describe(error));
+            return false;
+        }
+        say("Model", State::works,
+            options.model + " is set up" +
+                (arguments_.live ? "" : ". Nothing was sent: doctor --live tries it."));
+        return true;
+    }
+
+    Task<> live_request() {
+        Options options = options_;
+        options.engine = EngineKind::model;
+        options.check = false;
+        options.max_tokens = std::min(options.max_tokens, 4000);
+        LiveView view(console_.err);
+        const Observer observer = [&view](const Event& event) {
+            if (std::holds_alternative<Retrying>(event)) {
+                view.show(event);
+            }
+        };
+        const std::string question = live_question;
+        const auto solution = co_await attempt("Live request", options, question, observer);
+        if (!solution) {
+            co_return;
+        }
+        report("Live request", true,
+               fmt::format("answered in {:.1f} s; see {}", solution->seconds,
+                           solution->report.string()),
+               "");
+        report(
+            "Live code",
+            std::ranges::any_of(solution->runs, [](const Run& run) { return run.exit_code == 0; }),
+            "the model's code ran", "no code ran. Check --sandbox and --tool-version.");
+        const auto failed = std::ranges::find_if(
+            solution->files, [](const File& file) { return file.error.has_value(); });
+        report("Live plot", has_figure(*solution), "the plot came back",
+               failed != solution->files.end()
+                   ? failed->error.value_or("")
+                   : "no plot came back. The report shows whether the model saved one.");
+    }
+
+    const Arguments& arguments_;
+    const Options& options_;
+    Console& console_;
+    asio::any_io_executor executor_;
+    bool healthy_ = true;
+};
+
+} // namespace
+
+Task<Exit> doctor_command(const Arguments& arguments, Console& console) {
+    if (!arguments.operands.empty()) {
+        throw Error(ErrorKind::invalid_input, "doctor takes only options. See mathsolver --help.");
+    }
+    Doctor doctor(arguments, console);
+    co_return co_await doctor.examine();
+}
+
+} // namespace mathsolver::cli

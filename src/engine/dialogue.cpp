@@ -1,0 +1,235 @@
+#include "engine/dialogue.hpp"
+
+#include "anthropic/files.hpp"
+#include "anthropic/message_stream.hpp"
+#include "anthropic/models.hpp"
+#include "base/text.hpp"
+
+namespace mathsolver::engine {
+namespace {
+
+using base::field;
+using base::string_field;
+
+json::value message(std::string_view role, json::value content) {
+    json::object result;
+    result["role"] = role;
+    result["content"] = std::move(content);
+    return result;
+}
+
+/// Adjacent text blocks are one passage, cut up by citations.
+std::string prose_of(const json::array& content) {
+    std::string prose;
+    bool interrupted = false;
+    for (const auto& block : content) {
+        if (string_field(block, "type") != "text") {
+            interrupted = !prose.empty();
+        } else if (const auto text = string_field(block, "text"); !text.empty()) {
+            prose.append(std::exchange(interrupted, false) ? "\n\n" : "").append(text);
+        }
+    }
+    return prose;
+}
+
+std::string_view activity_during(std::string_view block_type) {
+    if (block_type == "thinking") {
+        return "the model is thinking";
+    }
+    return block_type.ends_with("tool_use") ? "the model is writing code" : "the model is writing";
+}
+
+/// An expired container has no error of its own: a 404 and a bare 500 have both been seen.
+bool may_be_dead_container(const Error& error) {
+    return error.kind() == ErrorKind::not_found || error.kind() == ErrorKind::server;
+}
+
+} // namespace
+
+Dialogue::Dialogue(const Job& job, anthropic::Client& client, anthropic::Transcript opening)
+    : job_(job), client_(client), transcript_(std::move(opening)) {}
+
+void Dialogue::add_user_message(json::value content) {
+    transcript_.messages.push_back(message("user", std::move(content)));
+}
+
+void Dialogue::add_text(std::string_view text) {
+    if (!base::trim(text).empty()) {
+        gains_.text.append(gains_.text.empty() ? "" : "\n\n").append(text);
+    }
+}
+
+const json::array& Dialogue::last_content() const {
+    return base::array_field(transcript_.messages.back(), "content");
+}
+
+Task<json::value> Dialogue::receive_reply() {
+    gains_before_reply_ = gains_;
+    files_before_reply_ = job_.files.count();
+    try {
+        co_await receive_with_retries(anthropic::RetryPolicy(job_.options));
+        co_return attempt_->envelope();
+    } catch (const Error& error) {
+        if (transcript_.container.empty() || !may_be_dead_container(error)) {
+            throw;
+        }
+        job_.progress.emit(Retrying{error.what(), 1, Seconds(0)});
+    }
+    job_.progress.emit(Notice{"The sandbox could not be reached, so it was reset. The files and "
+                              "variables of earlier steps are gone."});
+    transcript_.container.clear();
+    Options once = job_.options;
+    once.retries = 0;
+    co_await receive_with_retries(anthropic::RetryPolicy(once));
+    co_return attempt_->envelope();
+}
+
+Task<> Dialogue::receive_with_retries(anthropic::RetryPolicy policy) {
+    const net::Request request = anthropic::message_request(client_, job_.options, transcript_);
+    for (;;) {
+        attempt_.emplace(pending_);
+        attempt_has_begun_ = false;
+        std::optional<Retrying> retry;
+        try {
+            co_await stream_reply(request, policy.patience());
+        } catch (const Error& error) {
+            keep_attempt();
+            const auto delay = policy.after_failure(error);
+            if (!delay) {
+                throw;
+            }
+            retry = {error.what(), policy.retries_made(), *delay};
+        } catch (...) {
+            keep_attempt();
+            throw;
+        }
+        if (!retry) {
+            keep_attempt();
+            co_return;
+        }
+        job_.progress.emit(*retry);
+        job_.progress.waiting_for("waiting to retry");
+        co_await base::sleep_for(retry->delay);
+    }
+}
+
+Task<> Dialogue::stream_reply(const net::Request& request, anthropic::Patience patience) {
+    job_.progress.emit(RequestStarted());
+    job_.progress.waiting_for("waiting for the model");
+    anthropic::ErrorContext context;
+    context.model = job_.options.model;
+    context.names_container = !transcript_.container.empty();
+    net::Response response = co_await client_.send(request, patience.silence, context);
+
+    anthropic::MessageStream stream(std::move(response), *attempt_, client_.redactor(), patience);
+    while (auto update = co_await stream.next()) {
+        void_previous_attempt();
+        on_update(*update);
+    }
+    void_previous_attempt();
+}
+
+void Dialogue::void_previous_attempt() {
+    if (std::exchange(attempt_has_begun_, true)) {
+        return;
+    }
+    if (broken_content_) {
+        withdraw_output();
+        broken_content_.reset();
+    }
+    if (!job_.solution.first_token_seconds) {
+        job_.solution.first_token_seconds = job_.progress.elapsed().count();
+    }
+}
+
+void Dialogue::withdraw_output() {
+    gains_ = gains_before_reply_;
+    job_.files.keep_first(files_before_reply_);
+}
+
+void Dialogue::on_update(anthropic::Update& update) {
+    if (auto* text = std::get_if<anthropic::TextPiece>(&update)) {
+        job_.progress.emit(TextDelta{std::move(text->text)});
+    } else if (auto* thinking = std::get_if<anthropic::ThinkingPiece>(&update)) {
+        job_.progress.emit(ThinkingDelta{std::move(thinking->text)});
+    } else if (const auto* started = std::get_if<anthropic::BlockStarted>(&update)) {
+        job_.progress.waiting_for(
+            activity_during(string_field(attempt_->content()[started->position], "type")));
+    } else {
+        on_block_finished(attempt_->content()[std::get<anthropic::BlockFinished>(update).position]);
+        job_.progress.waiting_for(attempt_->pending_calls().empty() ? "waiting for the model"
+                                                                    : "running code");
+    }
+}
+
+void Dialogue::on_block_finished(json::value block) {
+    client_.redactor().redact_strings(block);
+    if (string_field(block, "type") == "server_tool_use") {
+        if (const Run* run = gains_.runs.on_call(block)) {
+            job_.progress.emit(RunStarted{run->language, run->code});
+        }
+        return;
+    }
+    if (const Run* run = gains_.runs.on_result(block)) {
+        job_.progress.emit(RunFinished{*run});
+    }
+    for (const auto& id : output_file_ids(block)) {
+        if (gains_.file_ids.insert(id).second) {
+            job_.files.collect(id, [&client = client_, &options = job_.options,
+                                    id](base::FileWriter& writer, std::string& name) {
+                return anthropic::download_file(client, options, id, writer, name);
+            });
+        }
+    }
+}
+
+void Dialogue::keep_attempt() {
+    count_usage(field(attempt_->envelope(), "usage"));
+    if (!attempt_has_begun_) {
+        return;
+    }
+    json::value content = attempt_->content();
+    // A secret that was split between events has only now come together.
+    client_.redactor().redact_strings(content);
+    add_text(prose_of(content.get_array()));
+    if (!attempt_->complete()) {
+        broken_content_ = std::move(content.get_array());
+        return;
+    }
+    transcript_.messages.push_back(message("assistant", std::move(content)));
+    pending_ = attempt_->pending_calls();
+    // A continuation may leave the container out.
+    if (const auto id = string_field(field(attempt_->envelope(), "container"), "id"); !id.empty()) {
+        transcript_.container = id;
+    }
+}
+
+void Dialogue::count_usage(const json::value& counts) {
+    Solution& solution = job_.solution;
+    Usage usage;
+    const auto count = [&](std::int64_t Usage::* member, std::string_view name) {
+        constexpr std::int64_t absurd = std::int64_t{1} << 40;
+        usage.*member =
+            std::clamp<std::int64_t>(base::integer_field(counts, name).value_or(0), 0, absurd);
+        solution.usage.*member += usage.*member;
+    };
+    count(&Usage::input_tokens, "input_tokens");
+    count(&Usage::output_tokens, "output_tokens");
+    count(&Usage::cache_creation_input_tokens, "cache_creation_input_tokens");
+    count(&Usage::cache_read_input_tokens, "cache_read_input_tokens");
+    if (const auto cost = anthropic::cost_usd(solution.model, usage, job_.options.cache == "1h")) {
+        solution.cost_usd = solution.cost_usd.value_or(0) + *cost;
+    }
+}
+
+void Dialogue::publish() {
+    Solution& solution = job_.solution;
+    solution.text = gains_.text;
+    solution.runs = gains_.runs.runs();
+    solution.messages = transcript_.messages;
+    if (broken_content_) {
+        solution.messages.push_back(message("assistant", *broken_content_));
+    }
+}
+
+} // namespace mathsolver::engine

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "anthropic/message_assembler.hpp"
+#include "anthropic/message_request.hpp"
+#include "anthropic/retry_policy.hpp"
+#include "engine/engine.hpp"
+#include "engine/run_tracker.hpp"
+
+#include <set>
+
+namespace mathsolver::engine {
+
+/// The exchange of messages with a model: sends the transcript, streams each reply into the job's
+/// solution, starts its downloads, and retries. A broken reply stands until a new one replaces it,
+/// so nothing is doubled and an interruption keeps the last thing received.
+class Dialogue {
+public:
+    Dialogue(const Job& job, anthropic::Client& client, anthropic::Transcript opening);
+
+    void add_user_message(json::value content);
+
+    /// Adds prose of our own to the worked solution.
+    void add_text(std::string_view text);
+
+    /// Gets one whole reply, and returns it without its content: see last_content().
+    Task<json::value> receive_reply();
+    [[nodiscard]] const json::array& last_content() const;
+
+    /// Takes the last reply's text, code and files out of the solution. The record keeps it.
+    void withdraw_output();
+
+    /// Brings the job's solution up to date. Call it however the work ends.
+    void publish();
+
+private:
+    /// What one reply can change.
+    struct Gains {
+        std::string text;
+        RunTracker runs;
+        std::set<std::string> file_ids;
+    };
+
+    Task<> receive_with_retries(anthropic::RetryPolicy policy);
+    Task<> stream_reply(const net::Request& request, anthropic::Patience patience);
+    void on_update(anthropic::Update& update);
+    void on_block_finished(json::value block);
+    void void_previous_attempt();
+    void keep_attempt();
+    void count_usage(const json::value& counts);
+
+    Job job_;
+    anthropic::Client& client_;
+    anthropic::Transcript transcript_;
+    anthropic::PendingCalls pending_;
+    std::optional<anthropic::MessageAssembler> attempt_;
+    std::optional<json::array> broken_content_;
+    bool attempt_has_begun_ = false;
+    Gains gains_;
+    Gains gains_before_reply_;
+    std::size_t files_before_reply_ = 0;
+};
+
+} // namespace mathsolver::engine

@@ -1,0 +1,149 @@
+#include "engine/final_answer.hpp"
+
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace mathsolver::engine {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+struct Box {
+    std::string_view before; ///< The text since the previous box.
+    std::string_view content;
+};
+
+/// The position of the brace that closes the one at `open`.
+std::size_t closing_brace(std::string_view text, std::size_t open) {
+    int depth = 0;
+    for (std::size_t at = open; at < text.size(); ++at) {
+        if (text[at] == '\\') {
+            ++at;
+        } else if (text[at] == '{') {
+            ++depth;
+        } else if (text[at] == '}' && --depth == 0) {
+            return at;
+        }
+    }
+    return npos;
+}
+
+std::vector<Box> find_boxes(std::string_view text) {
+    constexpr std::string_view command = "\\boxed";
+    constexpr std::size_t longest_box = 20'000;
+    std::vector<Box> boxes;
+    std::size_t done = 0;
+    for (auto at = text.find(command); at != npos;
+         at = text.find(command, std::max(at + 1, done))) {
+        const auto open = at + command.size() + base::run_length(text, at + command.size(), ' ');
+        const auto close = text.substr(open).starts_with('{')
+                               ? closing_brace(text.substr(0, open + longest_box), open)
+                               : npos;
+        if (close == npos) {
+            continue;
+        }
+        if (const auto content = base::trim(text.substr(open + 1, close - open - 1));
+            !content.empty()) {
+            boxes.push_back({text.substr(done, at - done), content});
+        }
+        done = close + 1;
+    }
+    return boxes;
+}
+
+/// The label of the last `(a)` or `a)` in the text that heads a part, or empty.
+std::string_view last_label(std::string_view text, std::string_view question) {
+    std::string_view found;
+    for (auto close = text.find(')'); close != npos; close = text.find(')', close + 1)) {
+        auto start = close;
+        while (start > 0 && close - start < 4 &&
+               (base::is_letter(text[start - 1]) || base::is_digit(text[start - 1]))) {
+            --start;
+        }
+        const auto label = text.substr(start, close - start);
+        auto before = text.substr(0, start);
+        const bool bracketed = before.ends_with('(');
+        before.remove_suffix(bracketed ? 1 : 0);
+        const bool stands_alone =
+            before.empty() || before.find_last_of(" \n*{") == before.size() - 1;
+        const auto lead = before.substr(0, before.find_last_not_of(" *#->") + 1);
+        const bool heads = lead.empty() || lead.ends_with('\n') || lead.ends_with("Part") ||
+                           lead.ends_with("\\text{") || lead.ends_with("\\textbf{");
+        const bool follows_clause =
+            !lead.empty() && std::string_view("$.,;:").find(lead.back()) != npos;
+        // "(1)" may number an equation, so only letters count unless the question uses the label.
+        const bool is_label = (label.size() == 1 && label[0] >= 'a' && label[0] <= 'h') ||
+                              (!label.empty() && label.find_first_not_of("0123456789iv") == npos &&
+                               question.find(std::string(label) + ")") != npos);
+        if (is_label && stands_alone && (heads || (bracketed && follows_clause))) {
+            found = label;
+        }
+    }
+    return found;
+}
+
+/// Whether two boxes are one answer, as in `x = \boxed{2}$ or $x = \boxed{3}`.
+bool only_joins(std::string_view between) {
+    std::string rest(between);
+    bool joined = false;
+    for (const auto* word : {"and", "or", ",", "或", "和"}) {
+        joined = joined || rest.find(word) != npos;
+        base::replace_all(rest, word, "");
+    }
+    for (const auto* filler : {"\\text", "\\qquad", "\\quad"}) {
+        base::replace_all(rest, filler, "");
+    }
+    const bool names_a_variable = rest.find('=') != npos;
+    std::erase_if(rest, [](char c) {
+        return base::is_space(c) || std::string_view("$\\(){}[]*;=_").find(c) != npos;
+    });
+    return joined && rest.size() <= (names_a_variable ? 2 : 0);
+}
+
+struct Part {
+    std::string_view label;
+    std::vector<std::string_view> answers;
+
+    [[nodiscard]] std::string text() const {
+        std::string joined;
+        for (const auto answer : answers) {
+            joined.append(joined.empty() ? "" : ", ").append(answer);
+        }
+        return joined;
+    }
+};
+
+} // namespace
+
+std::optional<std::string> final_answer(std::string_view reply, std::string_view question) {
+    std::vector<Part> parts;
+    Part current;
+    for (const auto& [before, content] : find_boxes(reply)) {
+        const auto label = last_label(before, question);
+        if (!label.empty() || !only_joins(before)) {
+            current = {label.empty() ? current.label : label, {}};
+        }
+        if (std::ranges::count(current.answers, content) == 0) {
+            current.answers.push_back(content);
+        }
+        if (!current.label.empty()) {
+            const auto same = std::ranges::find(parts, current.label, &Part::label);
+            (same == parts.end() ? parts.emplace_back() : *same) = current;
+        }
+    }
+    if (current.answers.empty()) {
+        return std::nullopt;
+    }
+    if (parts.size() < 2) {
+        return current.text();
+    }
+    std::string answer;
+    for (const Part& part : parts) {
+        answer.append(answer.empty() ? "(" : "; (").append(part.label).append(") " + part.text());
+    }
+    return answer;
+}
+
+} // namespace mathsolver::engine

@@ -1,0 +1,65 @@
+#include "engine/formula_engine.hpp"
+
+#include "cas/operations.hpp"
+
+namespace mathsolver::engine {
+namespace {
+
+class FormulaEngine final : public Engine {
+public:
+    FormulaEngine(const Job& job, cas::WorkerPool& workers) : job_(job), workers_(workers) {}
+
+    Task<> solve() override {
+        job_.solution.cost_usd = 0;
+        job_.progress.waiting_for("computing with SymPy");
+        try {
+            accept(co_await cas::solve(workers_, job_.solution.problem));
+        } catch (const Error& error) {
+            if (error.kind() != ErrorKind::declined) {
+                throw;
+            }
+            decline(error.what());
+        }
+    }
+
+    Task<> revise(Check /*refutation*/) override { co_return; }
+
+private:
+    void accept(cas::Working working) {
+        Solution& solution = job_.solution;
+        solution.status = Status::solved;
+        solution.interpretation = std::move(working.interpretation);
+        if (!working.answer.empty()) {
+            solution.answer = std::move(working.answer);
+        }
+        solution.answer_text = std::move(working.answer_text);
+        solution.text = std::move(working.text);
+        solution.runs.push_back(std::move(working.script));
+        for (auto& figure : working.figures) {
+            job_.files.collect(figure.name, [bytes = std::move(figure.bytes)](
+                                                base::FileWriter& writer, std::string& /*name*/) {
+                return writer.append(bytes);
+            });
+        }
+    }
+
+    void decline(const std::string& reason) {
+        job_.solution.status = Status::declined;
+        job_.solution.error.emplace(
+            ErrorKind::declined,
+            reason + (reason.ends_with('.') ? "" : ".") +
+                " A model can answer what the formula engine cannot: set ANTHROPIC_API_KEY, or "
+                "--base-url for a server of your own, and leave --engine at auto.");
+    }
+
+    Job job_;
+    cas::WorkerPool& workers_;
+};
+
+} // namespace
+
+std::unique_ptr<Engine> make_formula_engine(const Job& job, cas::WorkerPool& workers) {
+    return std::make_unique<FormulaEngine>(job, workers);
+}
+
+} // namespace mathsolver::engine

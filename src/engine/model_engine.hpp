@@ -1,0 +1,11 @@
+#pragma once
+
+#include "anthropic/client.hpp"
+#include "engine/engine.hpp"
+
+namespace mathsolver::engine {
+
+/// Asks a model, and keeps the conversation going until it has finished.
+std::unique_ptr<Engine> make_model_engine(const Job& job, anthropic::Client& client);
+
+} // namespace mathsolver::engine

@@ -1,0 +1,185 @@
+#include "engine/run_tracker.hpp"
+
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace mathsolver::engine {
+namespace {
+
+using base::field;
+using base::string_field;
+
+std::string base_name(std::string_view path) {
+    return std::string(path.substr(path.rfind('/') + 1));
+}
+
+/// Skips what only sets the scene, as in `A=1 timeout 60 python x.py`.
+std::span<const std::string> from_program(std::span<const std::string> words) {
+    const auto sets_scene = [](const std::string& word) {
+        return word.empty() || word.find('=') != std::string::npos || base::is_digit(word[0]) ||
+               word == "env" || word == "time" || word == "timeout" || word == "exec" ||
+               word == "then" || word == "do";
+    };
+    return {std::ranges::find_if_not(words, sets_scene), words.end()};
+}
+
+std::string output_of(const json::value& result) {
+    if (const auto code = string_field(result, "error_code"); !code.empty()) {
+        return fmt::format("The sandbox could not run this: {}\n", code);
+    }
+    std::string output(string_field(result, "stdout"));
+    const auto errors = string_field(result, "stderr");
+    if (!output.empty() && !output.ends_with('\n') && !errors.empty()) {
+        output += '\n';
+    }
+    return output.append(errors);
+}
+
+} // namespace
+
+const Run* RunTracker::on_call(const json::value& block) {
+    const auto name = string_field(block, "name");
+    const auto& input = field(block, "input");
+    Run run;
+    run.language = "python";
+    if (name == "text_editor_code_execution") {
+        edit(input);
+    } else if (name == "code_execution") {
+        run.code = string_field(input, "code");
+    } else if (name == "bash_code_execution") {
+        run.code = python_in(string_field(input, "command"));
+        if (run.code.empty()) {
+            run.language = "bash";
+            run.code = string_field(input, "command");
+        }
+    }
+    if (run.code.empty()) {
+        return nullptr;
+    }
+    run_of_call_[std::string(string_field(block, "id"))] = runs_.size();
+    return &runs_.emplace_back(std::move(run));
+}
+
+const Run* RunTracker::on_result(const json::value& block) {
+    const auto found = run_of_call_.find(string_field(block, "tool_use_id"));
+    if (found == run_of_call_.end()) {
+        return nullptr;
+    }
+    Run& run = runs_[found->second];
+    const auto& result = field(block, "content");
+    run.output = output_of(result);
+    if (const auto code = base::integer_field(result, "return_code")) {
+        run.exit_code = static_cast<int>(*code);
+    }
+    return &run;
+}
+
+std::vector<Run> RunTracker::runs() const {
+    std::vector<Run> all = runs_;
+    for (const auto& [name, source] : sources_) {
+        if (!source.shown && name.ends_with(".py")) {
+            all.push_back({"python", source.text, "", std::nullopt});
+        }
+    }
+    return all;
+}
+
+void RunTracker::edit(const json::value& input) {
+    const auto command = string_field(input, "command");
+    const auto name = base_name(string_field(input, "path"));
+    const auto source = sources_.find(name);
+    if (command == "create") {
+        sources_[name] = {std::string(string_field(input, "file_text"))};
+    } else if (command == "str_replace" && source != sources_.end()) {
+        std::string& text = source->second.text;
+        const auto old_text = string_field(input, "old_str");
+        // Like the editor, change nothing unless there is exactly one match.
+        if (const auto at = text.find(old_text);
+            at != std::string::npos && at == text.rfind(old_text)) {
+            text.replace(at, old_text.size(), string_field(input, "new_str"));
+            source->second.shown = false;
+        }
+    }
+}
+
+void RunTracker::note_written_file(const SimpleCommand& command, const std::string& text) {
+    const bool tee = command.words[0] == "tee" && command.words.size() > 1;
+    const auto name = base_name(tee ? command.words.back() : command.output_file);
+    if (!name.empty()) {
+        Source& source = sources_[name];
+        const bool appends = tee ? command.words[1] == "-a" : command.appends;
+        source = {appends ? source.text + text : text};
+    }
+}
+
+std::string RunTracker::python_in(std::string_view script) {
+    std::string python;
+    std::string piped;
+    bool edited_in_place = false;
+    for (const SimpleCommand& command : read_shell(script)) {
+        std::string input = command.heredoc.value_or(command.piped_into ? piped : "");
+        const auto& program = command.words[0];
+        const bool copies_input = program == "cat" || program == "tee";
+        piped = copies_input ? input : "";
+        if (copies_input && !input.empty()) {
+            note_written_file(command, input);
+        } else if (program == "sed" && command.words.size() > 1 &&
+                   command.words[1].starts_with("-i")) {
+            edited_in_place = sources_.erase(base_name(command.words.back())) > 0;
+        } else if (!copies_input) {
+            input = command.input_file.empty() ? input : show(command.input_file);
+            const auto code = python_run_by(from_program(command.words), input);
+            python.append(python.empty() || code.empty() ? "" : "\n").append(code);
+        }
+    }
+    // Our copy of a file that sed changed is not what ran, so the command itself is shown.
+    return edited_in_place ? "" : python;
+}
+
+std::string RunTracker::python_run_by(std::span<const std::string> words,
+                                      const std::string& input) {
+    if (words.empty()) {
+        return "";
+    }
+    if (words[0].ends_with(".py")) {
+        return show(words[0]);
+    }
+    if (!base_name(words[0]).starts_with("python")) {
+        return "";
+    }
+    for (std::size_t i = 1; i < words.size() && words[i] != "-"; ++i) {
+        if (words[i] == "-c" && i + 1 < words.size()) {
+            return words[i + 1];
+        }
+        if (words[i] == "-W" || words[i] == "-X") {
+            ++i;
+        } else if (!words[i].starts_with('-')) {
+            return show(words[i]);
+        }
+    }
+    return input;
+}
+
+std::string RunTracker::show(std::string_view path) {
+    const auto source = sources_.find(base_name(path));
+    if (source == sources_.end()) {
+        return "";
+    }
+    source->second.shown = true;
+    return source->second.text;
+}
+
+std::vector<std::string> output_file_ids(const json::value& block) {
+    std::vector<std::string> ids;
+    for (const auto& output : base::array_field(field(block, "content"), "content")) {
+        if (const auto id = string_field(output, "file_id"); !id.empty()) {
+            ids.emplace_back(id);
+        }
+    }
+    return ids;
+}
+
+} // namespace mathsolver::engine

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "base/json.hpp"
+#include "engine/shell_words.hpp"
+
+#include <mathsolver/solution.hpp>
+
+#include <map>
+#include <span>
+
+namespace mathsolver::engine {
+
+/// Follows the hosted sandbox's calls and results, and recovers the Python that really ran: it
+/// usually sits in an earlier editor call or in a heredoc. Does no I/O.
+class RunTracker {
+public:
+    /// Takes a finished `server_tool_use` block. Returns the run that it starts, if any.
+    const Run* on_call(const json::value& block);
+
+    /// Takes any block with a `tool_use_id`. Returns the run that it finishes, if any.
+    const Run* on_result(const json::value& block);
+
+    /// In order, followed by Python files that were written but never run themselves.
+    [[nodiscard]] std::vector<Run> runs() const;
+
+private:
+    struct Source {
+        std::string text;
+        bool shown = false;
+    };
+
+    void edit(const json::value& input);
+    void note_written_file(const SimpleCommand& command, const std::string& text);
+    std::string python_in(std::string_view script);
+    std::string python_run_by(std::span<const std::string> words, const std::string& input);
+    std::string show(std::string_view path);
+
+    std::map<std::string, Source, std::less<>> sources_; ///< By name, since `cd` is not followed.
+    std::map<std::string, std::size_t, std::less<>> run_of_call_;
+    std::vector<Run> runs_;
+};
+
+/// The files that a result block offers for download.
+std::vector<std::string> output_file_ids(const json::value& block);
+
+} // namespace mathsolver::engine

@@ -1,0 +1,89 @@
+"""Starts a SymPy worker from the sources that are compiled into the library.
+
+Run as `python -I -c <this text> MEBIBYTES`. The first line of input is a JSON object of paths
+and their text. The first line of output is `{}`, or says what is missing.
+"""
+
+import hashlib
+import importlib.util
+import json
+import os
+import resource
+import select
+import shutil
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+OLDEST_PYTHON = (3, 10)
+REQUIRED = ("sympy", "mpmath", "lark")
+
+
+def unpack(bundle: bytes, parent: Path) -> Path:
+    """A folder of the sources, kept so that their byte code is compiled only once."""
+    sources = json.loads(bundle)
+    folder = parent / f"python-{hashlib.sha256(bundle).hexdigest()[:16]}"
+    if all((folder / name).is_file() for name in sources):
+        return folder
+    for name, text in sources.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Other workers may be unpacking or importing the same files right now.
+        descriptor, draft = tempfile.mkstemp(dir=path.parent)
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+            file.write(text)
+        os.replace(draft, path)
+    return folder
+
+
+def cache_folder() -> Path:
+    base = Path(os.environ.get("XDG_CACHE_HOME", ""))
+    return (base if base.is_absolute() else Path.home() / ".cache") / "mathsolver"
+
+
+def exit_with_parent(scratch: str) -> None:
+    """Ends the process when its input is closed, even in the middle of a calculation."""
+    poller = select.poll()
+    poller.register(sys.stdin.fileno(), select.POLLHUP)
+    poller.poll()
+    if scratch:
+        shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(0)
+
+
+def what_is_missing() -> str:
+    if sys.version_info < OLDEST_PYTHON:
+        return "it is older than 3.10"
+    missing = [name for name in REQUIRED if importlib.util.find_spec(name) is None]
+    return f"it lacks {', '.join(missing)}" if missing else ""
+
+
+def main() -> None:
+    bundle = sys.stdin.buffer.readline()
+    if problem := what_is_missing():
+        print(json.dumps({"error": problem}), flush=True)
+        return
+
+    scratch = ""
+    try:
+        folder = unpack(bundle, cache_folder())
+    except (OSError, RuntimeError):
+        scratch = tempfile.mkdtemp(prefix="mathsolver-")
+        folder = unpack(bundle, Path(scratch))
+    sys.path.insert(0, str(folder))
+    threading.Thread(target=exit_with_parent, args=(scratch,), daemon=True).start()
+
+    limit = int(sys.argv[1]) << 20
+    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    if hard == resource.RLIM_INFINITY or limit < hard:
+        resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+    worker = importlib.import_module("mathsolver_cas.worker")
+    print("{}", flush=True)
+    worker.main()
+
+
+if __name__ == "__main__":
+    main()

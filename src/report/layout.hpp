@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace mathsolver::report {
+
+/// The names that one solve would like in the output folder. Taken ones later gain a suffix.
+class Layout {
+public:
+    Layout(std::filesystem::path out, std::string_view question,
+           std::chrono::system_clock::time_point started);
+
+    [[nodiscard]] const std::filesystem::path& root() const { return out_; }
+    [[nodiscard]] std::filesystem::path report() const;
+    [[nodiscard]] std::filesystem::path record() const;
+
+    /// For a file that somebody else named. Its first bytes supply a missing image extension.
+    [[nodiscard]] std::filesystem::path file(std::string_view untrusted_name,
+                                             std::string_view signature) const;
+
+private:
+    std::filesystem::path out_;
+    std::string timestamp_;
+    std::string stem_;
+};
+
+bool is_image(const std::filesystem::path& path);
+
+} // namespace mathsolver::report

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/json.hpp"
+
+#include <mathsolver/solution.hpp>
+
+#include <filesystem>
+#include <string>
+
+namespace mathsolver::report {
+
+/// The version of the result object and the record. Every later version must still read this one.
+constexpr int format_version = 1;
+
+json::value error_json(const std::optional<Error>& error);
+json::value check_json(const Check& check);
+
+/// The result object plus `messages`, to be stored at `path`, to which its paths are relative.
+std::string render_record(const Solution& solution, const std::filesystem::path& path);
+
+} // namespace mathsolver::report

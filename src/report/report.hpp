@@ -1,0 +1,13 @@
+#pragma once
+
+#include <mathsolver/solution.hpp>
+
+#include <filesystem>
+#include <string>
+
+namespace mathsolver::report {
+
+/// The Markdown report, with links that work from `folder`.
+std::string render_report(const Solution& solution, const std::filesystem::path& folder);
+
+} // namespace mathsolver::report

@@ -1,0 +1,61 @@
+#include "solver/file_collector.hpp"
+
+namespace mathsolver::solver {
+namespace {
+
+void remove_saved(const File& file) {
+    std::error_code not_saved;
+    std::filesystem::remove(file.path, not_saved);
+}
+
+} // namespace
+
+void FileCollector::collect(std::string name, Fetch fetch) {
+    const auto entry = entries_.emplace_back(std::make_shared<Entry>());
+    entry->file.name = std::move(name);
+    entry->file.error = "The work was stopped before it arrived.";
+    entry->task = group_.spawn(save(entry, std::move(fetch)));
+}
+
+void FileCollector::keep_first(std::size_t count) {
+    for (; entries_.size() > count; entries_.pop_back()) {
+        Entry& entry = *entries_.back();
+        entry.withdrawn = true;
+        group_.cancel(entry.task);
+        remove_saved(entry.file);
+    }
+}
+
+std::vector<File> FileCollector::files() const {
+    std::vector<File> files;
+    files.reserve(entries_.size());
+    for (const auto& entry : entries_) {
+        files.push_back(entry->file);
+    }
+    return files;
+}
+
+Task<> FileCollector::save(std::shared_ptr<Entry> entry, Fetch fetch) {
+    File& file = entry->file;
+    try {
+        const auto place = co_await places_.acquire();
+        base::FileWriter writer(layout_.root());
+        co_await fetch(writer, file.name);
+        file.path = co_await writer.publish_near(layout_.file(file.name, writer.signature()));
+        file.error.reset();
+    } catch (const std::exception&) {
+        const Error error = base::to_error(std::current_exception());
+        if (error.kind() == ErrorKind::cancelled) {
+            throw;
+        }
+        const auto& id = error.request_id();
+        file.error = error.what() + (id.empty() ? "" : " Request id: " + id);
+    }
+    if (entry->withdrawn) {
+        remove_saved(file); // It was already being published.
+    } else {
+        progress_.emit(FileFinished{file});
+    }
+}
+
+} // namespace mathsolver::solver

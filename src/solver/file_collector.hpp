@@ -1,0 +1,40 @@
+#pragma once
+
+#include "base/semaphore.hpp"
+#include "base/task_group.hpp"
+#include "engine/engine.hpp"
+#include "report/layout.hpp"
+
+namespace mathsolver::solver {
+
+/// Saves an engine's files as tasks of `group`, each on its own: one that fails costs no other.
+class FileCollector final : public engine::FileSink {
+public:
+    FileCollector(base::TaskGroup& group, base::Semaphore& places, const report::Layout& layout,
+                  const base::Progress& progress)
+        : group_(group), places_(places), layout_(layout), progress_(progress) {}
+
+    void collect(std::string name, Fetch fetch) override;
+    [[nodiscard]] std::size_t count() const override { return entries_.size(); }
+    void keep_first(std::size_t count) override;
+
+    /// In the order they were made. Those still on their way have an error that says so.
+    [[nodiscard]] std::vector<File> files() const;
+
+private:
+    struct Entry {
+        File file;
+        std::size_t task = 0;
+        bool withdrawn = false;
+    };
+
+    Task<> save(std::shared_ptr<Entry> entry, Fetch fetch);
+
+    base::TaskGroup& group_;
+    base::Semaphore& places_;
+    const report::Layout& layout_;
+    const base::Progress& progress_;
+    std::vector<std::shared_ptr<Entry>> entries_;
+};
+
+} // namespace mathsolver::solver

@@ -1,0 +1,155 @@
+#include "solver/pipeline.hpp"
+
+#include "base/blocking.hpp"
+#include "base/text.hpp"
+#include "cas/operations.hpp"
+#include "engine/formula_engine.hpp"
+#include "engine/model_engine.hpp"
+#include "solver/file_collector.hpp"
+#include "solver/store.hpp"
+
+#include <fmt/core.h>
+
+namespace mathsolver::solver {
+namespace {
+
+class Pipeline {
+public:
+    Pipeline(const asio::any_io_executor& executor, Solver::Services& services,
+             std::string question, Observer observer)
+        : services_(services), options_(services.options), progress_(std::move(observer)),
+          layout_(options_.out, question, std::chrono::system_clock::now()), group_(executor),
+          files_(group_, services.downloads, layout_, progress_) {
+        solution_.id = base::random_id();
+        solution_.problem = std::move(question);
+        solution_.engine = options_.engine;
+        solution_.check.detail = "There is no finished answer to test.";
+        const engine::Job job{options_, solution_, progress_, files_};
+        engine_ = services.client ? engine::make_model_engine(job, *services.client)
+                                  : engine::make_formula_engine(job, services.workers);
+    }
+
+    Task<Solution> run() {
+        co_await base::with_cleanup(work_or_note_failure(), store_what_there_is());
+        if (failure_) {
+            throw Error(*failure_, std::make_shared<const Solution>(std::move(solution_)));
+        }
+        co_return std::move(solution_);
+    }
+
+private:
+    Task<> work_or_note_failure() {
+        const Error too_late(ErrorKind::deadline,
+                             fmt::format("The work was not finished within the deadline of {:g} s. "
+                                         "Raise --deadline.",
+                                         options_.deadline.count()));
+        try {
+            co_await base::race(base::with_timeout(group_.run(work()), options_.deadline, too_late),
+                                progress_.beat(options_.heartbeat));
+        } catch (...) {
+            // A file or a check that is too slow costs only itself.
+            const Error error = base::to_error(std::current_exception());
+            if (!failure_ && !(answered_ && error.kind() == ErrorKind::deadline)) {
+                fail(error);
+            }
+        }
+    }
+
+    Task<> work() {
+        // Found out now, before any money is spent.
+        const std::function<void()> prepare = [this] { prepare_output(layout_); };
+        co_await base::run_blocking(prepare);
+
+        std::optional<std::size_t> warming;
+        if (options_.check && services_.client) {
+            warming = group_.spawn(services_.workers.warm_up());
+        }
+        try {
+            co_await answer_and_check();
+        } catch (const Error& error) {
+            fail(error); // Downloads that are under way may still finish.
+        }
+        if (warming) {
+            group_.cancel(*warming);
+        }
+        progress_.waiting_for("saving files");
+    }
+
+    Task<> answer_and_check() {
+        co_await engine_->solve();
+        answered_ = true;
+        co_await check();
+        if (solution_.check.verdict == Verdict::refuted) {
+            const auto refuted = solution_.answer;
+            answered_ = false;
+            co_await engine_->revise(solution_.check);
+            answered_ = true;
+            if (solution_.answer != refuted) {
+                co_await check();
+            }
+        }
+    }
+
+    Task<> check() {
+        if (solution_.status != Status::solved) {
+            co_return;
+        }
+        solution_.check = {};
+        if (!options_.check) {
+            solution_.check.detail = "Checking is turned off.";
+        } else if (!solution_.answer) {
+            solution_.check.detail = "There is no final answer to test.";
+        } else {
+            solution_.check.detail = "The work was stopped before the answer was tested.";
+            progress_.waiting_for("checking the answer");
+            solution_.check =
+                co_await cas::check(services_.workers, solution_.problem, *solution_.answer);
+            progress_.emit(Checked{solution_.check});
+        }
+    }
+
+    void fail(const Error& error) {
+        const bool stopped =
+            error.kind() == ErrorKind::cancelled || error.kind() == ErrorKind::deadline;
+        solution_.status = stopped ? Status::incomplete : Status::failed;
+        solution_.error = failure_ = error;
+    }
+
+    Task<> store_what_there_is() {
+        solution_.files = files_.files();
+        solution_.seconds = progress_.elapsed().count();
+        const bool has_reply = solution_.messages.size() > 1;
+        if (solution_.text.empty() && solution_.runs.empty() && !has_reply) {
+            co_return;
+        }
+        const std::function<void()> write = [this] { store(solution_, layout_); };
+        try {
+            co_await base::run_blocking(write);
+        } catch (const Error& error) {
+            if (!failure_) {
+                fail(error);
+            }
+        }
+    }
+
+    Solver::Services& services_;
+    const Options& options_;
+    base::Progress progress_;
+    report::Layout layout_;
+    base::TaskGroup group_;
+    FileCollector files_;
+    Solution solution_;
+    std::unique_ptr<engine::Engine> engine_;
+    std::optional<Error> failure_;
+    bool answered_ = false;
+};
+
+} // namespace
+
+Task<Solution> run_pipeline(Solver::Services& services, std::string question, Observer observer) {
+    Pipeline pipeline(co_await asio::this_coro::executor, services, std::move(question),
+                      std::move(observer));
+    co_return co_await pipeline.run();
+}
+
+} // namespace mathsolver::solver

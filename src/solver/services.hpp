@@ -1,0 +1,22 @@
+#pragma once
+
+#include "anthropic/client.hpp"
+#include "base/semaphore.hpp"
+#include "cas/worker_pool.hpp"
+
+#include <mathsolver/solver.hpp>
+
+namespace mathsolver {
+
+/// What all the calls of one Solver share.
+struct Solver::Services {
+    Services(const asio::any_io_executor& executor, Options chosen);
+
+    const Options options; ///< Validated, and with the engine decided.
+    anthropic::Redactor redactor;
+    std::optional<anthropic::Client> client; ///< Only for the model engine.
+    cas::WorkerPool workers;
+    base::Semaphore downloads{64};
+};
+
+} // namespace mathsolver

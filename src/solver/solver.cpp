@@ -1,0 +1,111 @@
+#include "base/settings.hpp"
+#include "base/text.hpp"
+#include "cas/operations.hpp"
+#include "solver/pipeline.hpp"
+
+#include <fmt/core.h>
+
+namespace mathsolver {
+namespace {
+
+using SharedServices = std::shared_ptr<Solver::Services>;
+
+constexpr std::size_t max_question_size = std::size_t{1} << 20;
+
+Options decided(Options options) {
+    base::validate(options);
+    const bool can_reach_a_model =
+        !options.api_key.empty() || !options.auth_token.empty() || !options.base_url.empty();
+    if (options.engine == EngineKind::automatic) {
+        options.engine = can_reach_a_model ? EngineKind::model : EngineKind::formula;
+    }
+    if (options.engine == EngineKind::model && !can_reach_a_model) {
+        throw Error(ErrorKind::invalid_input,
+                    "The model engine needs a credential or a server. Set ANTHROPIC_API_KEY or "
+                    "--base-url, or use --engine formula.");
+    }
+    return options;
+}
+
+void require_utf8(std::string_view text, std::string_view what) {
+    if (!base::is_utf8(text)) {
+        throw Error(ErrorKind::invalid_input,
+                    fmt::format("The {} is not UTF-8 text. Save or type it as UTF-8.", what));
+    }
+}
+
+/// Text as it may be sent and stored.
+std::string accepted(const Solver::Services& services, std::string_view text,
+                     std::string_view what) {
+    text = base::trim(text);
+    if (text.empty()) {
+        throw Error(ErrorKind::invalid_input,
+                    fmt::format("The {0} is empty. Give the {0} in quotes.", what));
+    }
+    if (text.size() > max_question_size) {
+        throw Error(ErrorKind::invalid_input,
+                    fmt::format("The {} is longer than 1 MiB. Shorten it.", what));
+    }
+    require_utf8(text, what);
+    return services.redactor.redact(text);
+}
+
+Task<Solution> solve_one(SharedServices services, std::string question, Observer observer) {
+    co_return co_await solver::run_pipeline(*services, accepted(*services, question, "question"),
+                                            std::move(observer));
+}
+
+Task<Check> check_one(SharedServices services, std::string question, std::string answer) {
+    question = accepted(*services, question, "question");
+    answer = accepted(*services, answer, "answer");
+    co_return co_await cas::check(services->workers, question, answer);
+}
+
+Task<Grade> grade_one(SharedServices services, Submission submission) {
+    require_utf8(submission.problem + submission.expected + submission.given.value_or("") +
+                     submission.response,
+                 "submission");
+    co_return co_await cas::grade(services->workers, std::move(submission));
+}
+
+template <typename T> Task<T> throwing_only_error(Task<T> task) {
+    try {
+        co_return co_await std::move(task);
+    } catch (...) {
+        throw base::to_error(std::current_exception());
+    }
+}
+
+} // namespace
+
+Solver::Services::Services(const asio::any_io_executor& executor, Options chosen)
+    : options(decided(std::move(chosen))), redactor(options), workers(executor, options) {
+    if (options.engine == EngineKind::model) {
+        client.emplace(executor, options);
+    }
+}
+
+Solver::Solver(const asio::any_io_executor& executor, Options options)
+    : services_(std::make_shared<Services>(executor, std::move(options))) {}
+
+EngineKind Solver::engine() const {
+    return services_->options.engine;
+}
+
+Task<Solution> Solver::solve(std::string question) {
+    return solve(std::move(question), nullptr);
+}
+
+Task<Solution> Solver::solve(std::string question, Observer observer) {
+    return throwing_only_error(solve_one(services_, std::move(question), std::move(observer)));
+}
+
+Task<Check> Solver::check(std::string question, std::string answer) {
+    return throwing_only_error(check_one(services_, std::move(question), std::move(answer)));
+}
+
+Task<Grade> Solver::grade(Submission submission) {
+    return throwing_only_error(grade_one(services_, std::move(submission)));
+}
+
+} // namespace mathsolver
