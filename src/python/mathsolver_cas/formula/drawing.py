@@ -98,18 +98,19 @@ def natural_span(curves: Sequence[sp.Expr], x: sp.Symbol) -> tuple[float, float]
         features += list(xs[1:][np.isnan(ys[1:]) != np.isnan(ys[:-1])])
     if len(features) > 12 * len(curves):
         # An oscillation: show the turns nearest to the origin.
-        features = sorted(features, key=abs)[: 9 * len(curves)]
+        features = sorted(features, key=abs)[: 13 * len(curves)]
         low, high = range_around(features, 0.03)
     else:
         features = [round(float(at), 2) for at in features if abs(at) < 500] or [0.0]
-        low, high = range_around(features)
+        low, high = range_around(features, 0.15 if all(f.is_polynomial() for f in curves) else 0.4)
         if max(features) - min(features) < 0.05:
             low, high = min(features) - 4, max(features) + 4
     xs = np.linspace(low, high, 200)
     real = xs[np.any([~np.isnan(sample(f, {x: xs}) + 0 * xs) for f in curves], axis=0)]
     if len(real):
         low, high = max(low, real[0] - (high - low) / 20), min(high, real[-1] + (high - low) / 20)
-    return float(f"{low:.3g}"), float(f"{high:.3g}")
+    step = 10 ** np.floor(np.log10(high - low)) / 2
+    return tidy(np.floor(low / step + 0.1) * step), tidy(np.ceil(high / step - 0.1) * step)
 
 
 def natural_height(
@@ -118,7 +119,7 @@ def natural_height(
     """A range of y that holds the curves, but for their spikes at poles."""
     bounds = []
     for f in curves:
-        coarse, fine = (_finite_values(f, x, span, count) for count in (1_500, 15_013))
+        coarse, fine = (_finite_values(f, x, span, count) for count in (700, 6_007))
         if not len(fine):
             raise Declined(f"{to_text(f)} has no real values in the range to be drawn.")
         low, high = fine.min(), fine.max()

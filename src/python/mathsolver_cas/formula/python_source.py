@@ -28,6 +28,13 @@ _RELATIONS = {"==": "Eq", "!=": "Ne", "<": "Lt", "<=": "Le", ">": "Gt", ">=": "G
 _MODULE_NAMES = ("sp", "np")
 
 
+def quoted(text: str) -> str:
+    """A string literal, raw where that spares the reader doubled backslashes."""
+    if '"' in text or not text.isprintable() or text.endswith("\\"):
+        return repr(text)
+    return "r" * ("\\" in text) + f'"{text}"'
+
+
 def _assumptions(symbol: sp.Symbol) -> str:
     facts = [fact for fact in ("positive", "nonnegative") if getattr(symbol, f"is_{fact}")][:1]
     if symbol.is_integer:
@@ -46,6 +53,8 @@ class SourcePrinter(StrPrinter):  # type: ignore[misc]
 
     def source(self, value: Any) -> str:
         """Source for an argument, in which a whole number has to stay a SymPy number."""
+        if isinstance(value, str):
+            return quoted(value)
         if isinstance(value, sp.Integer):
             return f"sp.Integer({value})"
         if isinstance(value, sp.MatrixBase):
@@ -84,9 +93,11 @@ class SourcePrinter(StrPrinter):  # type: ignore[misc]
         if value.is_Rational:
             return f"sp.Rational({value.p}, {value.q})"
         if value.is_Float:
-            return f"sp.Float({str(value)!r})"
+            return f"sp.Float({quoted(str(value))})"
         if value.is_Symbol:
-            return self._declare(value.name, f"sp.Symbol({value.name!r}{_assumptions(value)})")
+            return self._declare(
+                value.name, f"sp.Symbol({quoted(value.name)}{_assumptions(value)})"
+            )
         if isinstance(value, sp.MatrixBase):
             return f"sp.ImmutableMatrix({self._print(value.tolist())})"
         if value.is_Add and not value.is_Matrix:
@@ -100,7 +111,7 @@ class SourcePrinter(StrPrinter):  # type: ignore[misc]
     def _call(self, value: sp.Basic) -> str:
         name, arguments = type(value).__name__, list(value.args)
         if isinstance(value, sp.core.function.AppliedUndef):
-            function = self._declare(name, f"sp.Function({name!r})")
+            function = self._declare(name, f"sp.Function({quoted(name)})")
             return f"{function}({', '.join(map(self._print, arguments))})"
         if value.is_Relational:
             name = _RELATIONS[value.rel_op]
@@ -109,7 +120,7 @@ class SourcePrinter(StrPrinter):  # type: ignore[misc]
         elif isinstance(value, sp.Derivative):
             arguments = [value.expr, *value.variables]
         elif isinstance(value, sp.Limit):
-            arguments[3] = repr(str(arguments[3]))
+            arguments[3] = quoted(str(arguments[3]))
         elif name == "ExprCondPair":
             return self._print(tuple(arguments))
         if not hasattr(sp, name):

@@ -25,6 +25,7 @@ EVERYWHERE = (-sp.oo, sp.oo)
 _SEARCH_RADIUS = 10**6
 _MOST_DEGREE = 200
 _SECONDS = 5
+_WAVES = (sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc)
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ def real_roots(
     if has_jumps(f, x) or f.has(sp.I):
         raise Declined("The formula engine cannot find every solution of an equation of this kind.")
     require_modest_degree(f)
+    _require_positive_bases(sheet, f, x)
     working = sheet if explain else Worksheet()
     tests = [sp.Eq(f, 0, evaluate=False), *conditions, *domain_conditions(f)]
     tests = list(dict.fromkeys(map(with_real_roots, tests)))
@@ -107,6 +109,15 @@ def real_roots(
         where = "" if period is None else f" in one period, from 0 to {inline(period)}"
         working.step(f"Each of these satisfies the equation{where}.", listed(x, points))
     return Roots(points, period)
+
+
+def _require_positive_bases(sheet: Worksheet, f: sp.Expr, x: sp.Symbol) -> None:
+    """A negative base has real powers only here and there, where no search would find them."""
+    for power in f.atoms(sp.Pow):
+        if power.exp.has(x) and not power.base.is_positive:
+            if power.base != x or not (power.exp == x or power.exp.has(sp.log(x))):
+                raise Declined("An unknown exponent needs a base that is surely positive.")
+            sheet.notes.append(f"{inline(power)} is taken to be defined only for {inline(x > 0)}.")
 
 
 def is_real(number: sp.Expr) -> bool:
@@ -151,7 +162,7 @@ def same(first: sp.Expr, second: sp.Expr) -> bool:
 
 def _period(f: sp.Expr, x: sp.Symbol) -> sp.Expr | None:
     """A period of f, if x occurs only linearly inside circular functions."""
-    waves = [w for w in f.atoms(sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc) if w.has(x)]
+    waves = [w for w in f.atoms(*_WAVES) if w.has(x)]
     waves = [wave for wave in waves if wave.args[0].diff(x).is_number]
     if not waves or f.xreplace({wave: sp.Dummy() for wave in waves}).has(x):
         return None
@@ -248,7 +259,9 @@ def _transcendental_roots(
             for piece, roots in zip(pieces, found, strict=True):
                 sheet.script.record("roots", roots, recipes.exact_roots, piece, x, *window)
             return found[0] if len(found) == 1 and found[0] else exact
-    if seen is None:
+    # Far out the grid is too coarse for waves, so roots there mean that others were passed over.
+    endless = f.has(*_WAVES) and sp.oo in map(abs, window) and any(abs(r) > 60 for r in seen or [])
+    if seen is None or endless:
         raise Declined("The equation has no closed form and too many roots: give a range for them.")
     sheet.script.record("decimals", seen, sampling.numerical_roots, *search)
     working.step("There is no formula for the roots, so search for them numerically.")

@@ -7,17 +7,22 @@ each call with its arguments printed from their expression trees.
 import inspect
 import io
 import re
+import sys
 from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
 from . import recipes
-from .python_source import SourcePrinter
+from .python_source import SourcePrinter, quoted
 
 Result = TypeVar("Result")
 
 _DOTS_PER_INCH = 150
 _WIDTH = 100
+
+
+def _import_order(line: str) -> tuple[bool, bool, str]:
+    return line.split()[1] not in sys.stdlib_module_names, line.startswith("from"), line
 
 
 class Script:
@@ -51,7 +56,7 @@ class Script:
         image = io.BytesIO()
         recipe(*arguments).savefig(image, format="png", dpi=_DOTS_PER_INCH)
         name = self._assign("figure", recipe, arguments)
-        self._statements.append(f"{name}.savefig({file_name!r}, dpi={_DOTS_PER_INCH})")
+        self._statements.append(f"{name}.savefig({quoted(file_name)}, dpi={_DOTS_PER_INCH})")
         return image.getvalue()
 
     def copy(self) -> "Script":
@@ -66,7 +71,7 @@ class Script:
 
     @property
     def source(self) -> str:
-        imports = sorted(self._imports, key=lambda line: (line.startswith("from"), line))
+        imports = sorted(self._imports, key=_import_order)
         declarations = [f"{name} = {value}" for name, value in self._printer.declarations.items()]
         heading = "\n\n".join(filter(None, map("\n".join, (imports, self._constants.values()))))
         body = "\n".join(declarations + self._statements)
@@ -95,6 +100,13 @@ class Script:
             for name, result in self._results.items():
                 if result is value:
                     return name
+                for index, item in enumerate(result if isinstance(result, list) else ()):
+                    if item is value:
+                        return f"{name}[{index}]"
+        if isinstance(value, dict) and len(self._printer.source(value)) > _WIDTH - 5:
+            source = self._printer.source
+            items = (f"        {source(key)}: {source(item)},\n" for key, item in value.items())
+            return f"{{\n{''.join(items)}    }}"
         return self._printer.source(value)
 
     def _include(self, function: Any) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
+from mpmath.libmp import NoConvergence
 from sympy.polys.polyerrors import BasePolynomialError
 
 from ..notation import to_latex
@@ -20,6 +21,7 @@ SYMPY_FAILURES = (
     AttributeError,
     BasePolynomialError,
     LookupError,
+    NoConvergence,
     OutOfTime,
     RuntimeError,
     TypeError,
@@ -79,6 +81,11 @@ class Worksheet:
         self._blocks.append(f"**{self._steps}.** {sentence}")
         self._blocks += [f"$${text}$$" for text in formulas if len(text) <= _LONGEST_FORMULA]
 
+    def conclude(self, sentence: str, formula: str) -> None:
+        """A closing step, unless the step before has just said the same."""
+        if not self._blocks or not self._blocks[-1].endswith(f"{formula}$$"):
+            self.step(sentence, formula)
+
     def table(self, *rows: list[str]) -> None:
         lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
         # A bar inside a cell would end it.
@@ -110,7 +117,7 @@ class Worksheet:
     def figure_for(self, task: Task) -> Iterator[None]:
         """A figure beside an answer. Failing to draw it costs at most a warning."""
         try:
-            with time_limit(_FIGURE_SECONDS):
+            with time_limit(_FIGURE_SECONDS if task.picture else _FIGURE_SECONDS / 3):
                 yield
         except (Declined, ImportError, *SYMPY_FAILURES) as error:
             if task.picture:

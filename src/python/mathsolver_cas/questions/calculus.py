@@ -8,7 +8,7 @@ import sympy as sp
 from .. import tasks
 from ..notation import to_latex
 from ..time_limit import OutOfTime, time_limit
-from .formulas import Formula, Formulas, Range, listing, shown
+from .formulas import Formula, Formulas, Range, is_scalar, listing, shown
 from .operators import as_single_task
 from .request import NotUnderstood, Token
 
@@ -200,10 +200,12 @@ def _degree(formulas: Formulas, f: sp.Expr, x: sp.Symbol, point: sp.Expr) -> int
 
 def summation(formulas: Formulas, product: bool = False) -> tasks.Task:
     named, span = named_variables(formulas), one_range(formulas)
+    word = "product" if product else "sum"
+    if span is None and not named and len(formulas.left) > 1:
+        return _of_listed_terms(formulas, word)
     subject = formulas.scalar_subject()
     if span is None and not named and isinstance(subject.value, sp.Product if product else sp.Sum):
         return evaluation_of(subject)
-    word = "product" if product else "sum"
     if span is None or any(span.open_ends):
         raise NotUnderstood(f"A {word} needs its first and last index, as in “for n = 1 to 10”.")
     if span.variable is None and not named and not subject.value.free_symbols:
@@ -211,6 +213,16 @@ def summation(formulas: Formulas, product: bool = False) -> tasks.Task:
     k = variable_of(subject, *named, span.variable)
     reading = f"Find the {word} of {subject.shown} for {shown(k)} from {shown(span.low)} to {shown(span.high)}."
     return tasks.Summation(subject.value, k, (span.low, span.high), product, reading=reading)
+
+
+def _of_listed_terms(formulas: Formulas, word: str) -> tasks.Task:
+    terms = list(formulas.left)
+    for term in terms:
+        if not is_scalar(term.value):
+            raise NotUnderstood(f"{term.token.place} is not a term of a {word}.")
+    formulas.take(*terms)
+    value = (sp.Add if word == "sum" else sp.Mul)(*(term.value for term in terms))
+    return tasks.Evaluate(value, reading=f"Find the {word} of {listing([t.shown for t in terms])}.")
 
 
 def stationary_points(formulas: Formulas, turning: bool = False) -> tasks.Task:

@@ -68,8 +68,9 @@ def solve(formulas: Formulas) -> tasks.Task:
         limits += [sp.Rel(unknown, 0, sign) for unknown in named or unknowns]
     if not sp.Tuple(*restrictions, *limits).free_symbols <= set(unknowns) and equations:
         raise NotUnderstood("A condition is given on a letter that is not an unknown.")
+    together = " together," * (len(stated) > 1)
     guards = tuple(guard for formula in stated for guard in formula.guards)
-    reading = f"Solve {listing([f.shown for f in stated])} for {listing([*map(shown, named or unknowns)])}"
+    reading = f"Solve {listing([f.shown for f in stated])}{together} for {listing([*map(shown, named or unknowns)])}"
     reading += f", with {listing([*map(shown, limits)])}" if limits else ""
     if not equations:
         if formulas.request.take_value("numbers", "real") != "real" or len(unknowns) > 1:

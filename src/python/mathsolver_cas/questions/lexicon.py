@@ -3,7 +3,7 @@
 _INSTRUCTIONS = {
     "evaluate": "evaluate|evaluating|求值",
     "simplify": "simplify|simplified|reduce|in simplest form|simplest form|化简|简化|约分",
-    "factor": """factor|factorise|factorize|factors|factorisation|factorization|factoring|
+    "factor": """factor|factorise|factorize|factorisation|factorization|factoring|
         factorising|prime factorisation|prime factorization|factored form|因式分解|分解因式|分解|
         分解质因数|质因数分解""",
     "expand": """expand|expansion|expanded form|multiply out|expand out|distribute|
@@ -12,7 +12,7 @@ _INSTRUCTIONS = {
         partial fraction expansion|into partial fractions|部分分式|部分分式分解""",
     "complete the square": "complete the square|completed square form|vertex form|配方",
     "solve": """solve|solving|solution|solutions|solution set|general solution|particular solution|
-        isolate|rearrange|解|求解|解出|解集|通解|特解|解方程|解不等式""",
+        isolate|rearrange|解|求解|解出|解集|通解|特解|解方程|解方程组|解不等式组|解不等式""",
     "roots": "roots|root|zeros|zeroes|根|零点",
     "differentiate": """differentiate|derivative|diff|differentiation|partial derivative|
         partially differentiate|导数|求导|导函数|偏导数|偏导|导""",
@@ -59,10 +59,12 @@ _WORDS = {
         given that|given by|let|suppose|suppose that|assume|consider|if|where|such that|so that|
         for which|with|subject to|that|satisfy|satisfies|satisfying|then|also|both|it|its|them|
         their|expression|function|functions|polynomial|equation|equations|inequality|inequalities|
-        system|simultaneous|simultaneously|linear|quadratic|cubic|differential equation|
+        system|simultaneous|simultaneously|linear equation|linear equations|linear system|
+        quadratic equation|cubic equation|differential equation|
         differential equations|ode|ivp|initial value problem|initial-value problem|
         boundary value problem|initial condition|initial conditions|boundary conditions|conditions|
-        matrix|curve|curves|interval|range|point|result|answer|number|numbers|fraction|term|
+        matrix|curve|curves|point|result|answer|fraction|by factoring|by factorising|
+        by completing the square|一元二次方程|一元一次方程|二元一次方程组|线性方程组|
         completely|fully|exactly|exact|step by step|step-by-step|show your work|show your working|
         show the steps|show steps|with steps|in your head|by hand|without a calculator|thanks|
         thank you|on the same axes|on the same graph|together|your answer|enter|separated by commas|
@@ -74,13 +76,15 @@ _WORDS = {
         使得|值|是多少|是什么|等于多少|等于几|多少|所有|全部|把|将|进行|一下|它|其|时|上|内|则|式|成|点|
         结果|分类|并且""",
     "AND": "and|和|与|及|并|且|以及",
+    "IS": "is|does",
     "FOR": "for|当",
     "WHEN": "when|as",
     "WRT": "with respect to|wrt|w.r.t.|w.r.t|in terms of the variable|关于|对",
     "FROM": "from|goes from|going from|ranging from|runs from|从|由",
     "TO": "to|到|至",
     "BETWEEN": "between",
-    "IN": "in|on|over|within|在|属于",
+    "IN": """in the interval|on the interval|over the interval|in the range|over the range|
+        in|on|over|within|在|属于""",
     "AT": """at|about|around|near|centred at|centered at|centred on|centered on|centered about|
         evaluated at""",
     "PLACE": "处|附近",
@@ -88,7 +92,7 @@ _WORDS = {
         趋于|趋近于|趋向于|趋向|趋近""",
     "DEGREE": "degree|order|阶|次",
     "UPTO": "up to|upto|up to and including|through|as far as|展开到|展开至",
-    "TERMS": "terms|nonzero terms|non-zero terms|项",
+    "TERMS": "term|terms|nonzero terms|non-zero terms|项",
     "PLACES": "decimal places|decimal place|decimals|d.p.|位小数",
     "ROUND": "correct to|rounded to|round to|accurate to|保留|精确到",
     "DECIMAL": "decimal|numerically|numerical|numeric|approximate|approximately|小数|近似值",
@@ -101,8 +105,8 @@ _CHINESE_NUMERALS = "一二三四五六七八九十"
 _VALUED = {
     "INSTRUCTION": _INSTRUCTIONS,
     "NUMBERS": {
-        "real": "real|reals|is real|are real|ℝ|实|实数|实数范围|实数域",
-        "complex": "complex|is complex|ℂ|复|复数|复数范围|复数域",
+        "real": "real|reals|real number|real numbers|is real|are real|ℝ|实|实数|实数范围|实数域",
+        "complex": "complex|complex number|complex numbers|is complex|ℂ|复|复数|复数范围|复数域",
         "integer": "integer|integers|is an integer|ℤ|整数",
     },
     "SIGNED": {
@@ -141,17 +145,18 @@ LEXICON = {
 SPOKEN_NOTATION = {
     r"\b(?:negative|minus) infinity\b|负无穷大?": "-∞",
     r"\b(?:positive|plus) infinity\b|正?无穷大?": "∞",
+    r"(?<=\d)\s*(?:degrees\b|度)": "°",
     r"\bplus\b|加上?": "+",
     r"\bminus\b|减去?": "-",
     r"\btimes\b|\bmultiplied by\b|乘以": "*",
     r"\bdivided by\b|除以": "/",
-    r"\b(?:is )?equal to\b|\bequals\b|等于(?!多少|几)": "=",
+    r"\b(?:is )?equal to\b|\bequals?\b|等于(?!多少|几)": "=",
     r"\s*(?:\bsquared\b|的平方(?!根))": "^2",
     r"\s*(?:\bcubed\b|的立方(?!根))": "^3",
     r"\s*\bto the power(?: of)?\s": "^",
     r"(?:\bthe )?\bsquare root of(?=\s*[\w.]+[\s.?]*$)": "√",
     r"(?:\bthe )?\bcube root of(?=\s*[\w.]+[\s.?]*$)": "∛",
     r"(?<=%) of (?=[\d.]+[\s.?]*$)": "*",
-    r"\blog base ": "log_",
+    r"\blog base (\w+) of\b": r"log_{\1}",
 }
 """Patterns for notation said in words, each with a sign that is no longer than the words."""

@@ -47,10 +47,12 @@ _RULES: list[tuple[str, dict[str, tuple[int, ...]]]] = [
     ("TO ORDINAL DEGREE", {"order": (1,)}),
     ("UPTO NUMBER TERMS", {"terms": (1,)}),
     ("TO NUMBER TERMS", {"terms": (1,)}),
+    ("UPTO TERMS IN M", {"last term": (3,)}),
     ("UPTO IN M", {"last term": (2,)}),
     ("UPTO M TERMS", {"last term": (1,)}),
     ("UPTO M", {"last term": (1,)}),
     # Variables and their kinds.
+    ("FOR NAME IS FORMULA", {"variable": (1,), "equation": (3,)}),
     ("WRT NAME", {"variable": (1,)}),
     ("FOR NAME", {"variable": (1,)}),
     ("NUMBERS", {"numbers": (0,)}),

@@ -11,7 +11,7 @@ from ..notation import NotationError, read_tree
 from . import algebra, calculus, differential, equations, pictures
 from .formulas import Formulas
 from .phrases import parse
-from .request import NotUnderstood, Request, quoted
+from .request import NotUnderstood, Request, Token, quoted
 from .tokens import tokenise
 from .unknown_words import refuse_unknown_words
 
@@ -58,6 +58,8 @@ _ABSORBED_BY = {
     "eigenvalues": {"eigenvectors"},
     "equilibria": {"phase portrait"},
 }
+# Said twice, these might be meant twice: "the derivative of the derivative".
+_COMPOUNDING = ("differentiate", "integrate", "inverse", "transpose", "null space")
 
 
 def read_question(question: str) -> tasks.Task:
@@ -120,7 +122,11 @@ def _read_one(question: str) -> tasks.Task:
 
 
 def _instruction(request: Request) -> str:
-    said = {token.value: token for (token,) in request.take_all("instruction")}
+    said: dict[str, Token] = {}
+    for token in request.peek("instruction"):
+        if said.setdefault(token.value, token) != token and token.value in _COMPOUNDING:
+            raise NotUnderstood(f"{token.place} may repeat the instruction or apply it twice.")
+    request.take_all("instruction")
     for weak, strong in _ABSORBED_BY.items():
         if strong & (said.keys() - {weak}):
             said.pop(weak, None)

@@ -22,8 +22,10 @@ _LAYOUT = re.compile(
     re.DOTALL,
 )
 _PROSE_IN_LATEX = re.compile(r"\\(?:text|mbox|textrm)\s*\{([^{}]{2,})\}")
+# In "the derivative dy/dx" the word only names what the notation says.
+_APPOSITION = re.compile(r"\b(?:first )?derivative(?=[\s,$]+(?:[a-z]['′](?!['′])|d[a-z]/d[a-z]))")
 _STOP = re.compile(
-    r"=\s*(?:\?|$)|[;:?]|\\\\|\.(?!\d)|(?<!\d),|,(?!\d{3}(?![\da-zA-Z]))|(?<=\d{4}),|\n|"
+    r"=\s*(?:\?|$)|[;:?]|\\\\|(?<!\.)\.(?![\d.])|(?<!\d),|,(?!\d{3}(?![\da-zA-Z]))|(?<=\d{4}),|\n|"
     r"(?<=[a-z]{3})!|(?<=[a-z]{3})-(?=order|degree)"
 )
 _ORDINAL = re.compile(r"(?<![\w^.])(\d+)(?:st|nd|rd|th)\b-?|(?<![\w^.])(\d+)(?=\s*[阶次])")
@@ -50,9 +52,11 @@ def _without_layout(text: str) -> str:
         text = _blanked(text, *match.span(), " " * (match.start(2) - match.start()) + body)
     for match in _PROSE_IN_LATEX.finditer(text):
         text = _blanked(text, *match.span(), f" {match[1]}")
+    for match in _APPOSITION.finditer(text):
+        text = _blanked(text, *match.span())
     for pattern, sign in SPOKEN_NOTATION.items():
         for match in re.finditer(pattern, text, re.IGNORECASE):
-            text = _blanked(text, *match.span(), sign)
+            text = _blanked(text, *match.span(), match.expand(sign))
     return text
 
 

@@ -32,4 +32,6 @@ def _is_notation(letters: str) -> bool:
         nodes = list(read_tree(f"{letters} x").walk())
     except NotationError:
         return False
-    return any(node.kind != "multiply" and len(node.text) != 1 for node in nodes)
+    return any(
+        node.kind != "multiply" and not re.fullmatch("[a-zA-Z]", node.text) for node in nodes
+    )

@@ -14,7 +14,7 @@ def derivative_of(f: sp.Expr, *variables: sp.Symbol) -> sp.Expr:
     result = sp.diff(f, *variables)
     if result.is_polynomial() and not f.atoms(sp.Add) - {f}:
         return sp.expand(result)
-    forms = [result, sp.factor_terms(result), sp.factor(result)]
+    forms = [result, sp.factor(result)]
     if sp.count_ops(result) < 60:
         forms.append(sp.simplify(result))
     return min(forms, key=sp.count_ops)
@@ -54,13 +54,15 @@ def tidied(antiderivative: sp.Expr, x: sp.Symbol) -> sp.Expr:
     general = antiderivative.replace(
         sp.Piecewise, lambda *cases: next((v for v, when in cases if not when.has(sp.Eq)), sp.nan)
     )
+    general = general.replace(sp.floor, lambda _: 0)
     result = sp.Integer(0)
     for term in sp.Add.make_args(sp.expand_mul(general, deep=False)):
         multiple, rest = term.as_independent(x, as_Add=False)
         if isinstance(rest, sp.log):
             rest = sp.log(sp.Abs(rest.args[0].as_content_primitive()[1]))
         result += multiple * rest if term.has(x) else 0
-    return result
+    factored = sp.factor(result)
+    return factored if 3 * sp.count_ops(factored) < 2 * sp.count_ops(result) else result
 
 
 def changes_across(antiderivative: sp.Expr, x: sp.Symbol, points: list[sp.Expr]) -> list[sp.Expr]:
@@ -87,8 +89,8 @@ def quadrature(f: sp.Expr, x: sp.Symbol, points: list[sp.Expr]) -> sp.Expr | Non
     for digits in (20, 35):
         with mpmath.workdps(digits):
             value, error = mpmath.quad(
-                lambda t: mpmath.mpmathify(f.evalf(mpmath.mp.dps + 10, subs={x: t})),
-                [mpmath.mpmathify(point.evalf(digits + 10)) for point in points],
+                lambda t: mpmath.mpmathify(f.xreplace({x: sp.Float(t, 120)}).evalf(50)),
+                [float(p) if p.is_infinite else mpmath.mpf(p.evalf(50)) for p in points],
                 error=True,
                 maxdegree=7,
             )

@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .sampling import sample
 
 
-def blank_axes(labels: dict[str, str]) -> tuple[Figure, Axes]:
+def blank_axes(labels: dict[str, str]) -> tuple[Figure, Any]:
     figure = Figure(figsize=(7.2, 4.5), layout="constrained")
     axes = figure.add_subplot(xlabel=labels["x"], ylabel=labels["y"])
-    axes.set_title(labels["title"], family=["DejaVu Sans", labels.get("font", "sans-serif")])
+    fonts = ["DejaVu Sans", labels.get("font", "sans-serif")]
+    axes.set_title(labels["title"], pad=10, family=fonts)
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
     return figure, axes
@@ -30,12 +30,10 @@ def graph(
     xs = np.linspace(window[0], window[1], 2001)
     for label, f in curves.items():
         ys, halfway = (sample(f, {x: at}) + 0 * at for at in (xs, (xs[1:] + xs[:-1]) / 2))
-        with np.errstate(all="ignore"):  # Over a true step, the halfway value is not in between.
+        with np.errstate(all="ignore"):  # Across a jump, the halfway value is not in between.
             rise = np.diff(ys)
-            jumps = (abs(rise) > (window[3] - window[2]) / 200) & ~(
-                abs((halfway - ys[:-1]) / rise - 0.5) < 0.45
-            )
-        cuts = np.flatnonzero(jumps) + 1
+            smooth = abs((halfway - ys[:-1]) / rise - 0.5) < 0.45
+        cuts = np.flatnonzero((abs(rise) > (window[3] - window[2]) / 200) & ~smooth) + 1
         axes.plot(np.insert(xs, cuts, np.nan), np.insert(ys, cuts, np.nan), lw=2, label=label)
     figure.legend(loc="lower center", ncols=min(len(curves), 3), frameon=False)
     figure.set_layout_engine("constrained", rect=(0, 0.08, 1, 0.92))

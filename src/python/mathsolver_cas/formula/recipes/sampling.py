@@ -13,25 +13,31 @@ def sample(f: sp.Expr, at: dict[sp.Expr, Any]) -> Any:
         return at[f]
     if f.is_number:
         return np.float64(f if f.is_extended_real else "nan")
-    name = type(f).__name__.lower()
+    name, parts = type(f).__name__.lower(), [sample(part, at) for part in f.args]
     with np.errstate(all="ignore"):
-        if name in ("add", "mul", "pow"):
-            parts = [sample(part, at) for part in f.args]
-            return {"add": sum, "mul": math.prod, "pow": lambda p: np.power(*p)}[name](parts)
-        if isinstance(getattr(np, name, None), np.ufunc):
-            return getattr(np, name)(*(sample(part, at) for part in f.args))
-        one = np.vectorize(lambda *v: sample(f.subs(zip(at, v, strict=True)).evalf(), {}))
-        return one(*at.values())
+        if name in ("add", "mul"):
+            return sum(parts) if name == "add" else math.prod(parts)
+        if name in ("sec", "csc", "cot"):
+            return 1 / {"sec": np.cos, "csc": np.sin, "cot": np.tan}[name](*parts)
+        function = getattr(np, "power" if name == "pow" else name, None)
+        if isinstance(function, np.ufunc):
+            return function(*parts)
+        one = np.vectorize(lambda *v: sample(f.func(*v).evalf(), {}), otypes=[float])
+        return one(*parts)
 
 
 def numerical_roots(f: sp.Expr, x: sp.Symbol, low: float, high: float) -> list[sp.Expr] | None:
     """Where f crosses or touches zero, to 50 digits; None if there are too many places to try."""
     grid = np.sinh(np.linspace(np.arcsinh(low), np.arcsinh(high), 20_000))
+    heights = sample(f, {x: grid})
+    with np.errstate(all="ignore"):
+        near_zero = abs(heights) < 4 * (abs(np.gradient(heights)) + abs(np.diff(heights, append=0)))
     found: list[sp.Expr] = []
     for target, tolerance in ((f, 1e-9), (f.diff(x), 1e-40)):
         signs = np.sign(sample(target, {x: grid}) + 0 * grid)
         known = np.flatnonzero(signs)
         changes = np.flatnonzero(signs[known[:-1]] * signs[known[1:]] < 0)
+        changes = changes[near_zero[known[changes]] | (target is f)]
         if len(changes) > 100:
             return None
         for a, b in zip(grid[known[changes]], grid[known[changes + 1]], strict=True):

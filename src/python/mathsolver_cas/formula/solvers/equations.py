@@ -41,7 +41,7 @@ def solve_equations(sheet: Worksheet, task: Solve) -> Answer:
     f, restrictions = gap(equation), assuming(task.restrictions)
     conditions = [c for c in assuming(domain_conditions(*task.guards)) if c.free_symbols == {x}]
     conditions += restrictions
-    if equation.rhs != 0 and f.has(x) and f.diff(x).has(x):
+    if equation.rhs != 0 and f.is_rational_function(x) and f.diff(x).has(x):
         sheet.step("Bring everything to one side.", f"{to_latex(f)} = 0")
     try:
         roots = real_roots(sheet, f, x, conditions, window_of(restrictions, x), explain=True)

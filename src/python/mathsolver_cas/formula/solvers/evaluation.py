@@ -24,6 +24,9 @@ def evaluate(sheet: Worksheet, task: Evaluate) -> Answer:
         )
     elif expression.is_number:
         value = sheet.run("value", recipes.exact_value, expression)
+        if expression.has(sp.I) and expression.is_Mul and not expression.atoms(sp.Pow, sp.Function):
+            spread = sp.expand(expression.subs(sp.I, sp.Symbol("i")))
+            sheet.step("Multiply out.", chain(expression, spread))
         rule = ", using $i^2 = -1$" * expression.has(sp.I)
         sheet.step(
             f"Work it out exactly{rule}.",

@@ -5,9 +5,9 @@ from itertools import pairwise
 import sympy as sp
 from sympy.core.relational import Relational
 
-from ...notation import to_latex
+from ...notation import to_latex, to_text
 from ...tasks import SolveInequality, Task
-from ..answers import Answer, answer_of, readable
+from ..answers import Answer, answer_of, is_approximate, readable
 from ..declined import Declined
 from ..real import assuming, domain_conditions, edges, gap, require_defined, with_real_roots
 from ..real_roots import breakpoints, listed, window_of
@@ -54,8 +54,8 @@ def solution_set(
         return NO_SOLUTION
     if region == sp.S.Reals:
         return Answer(r"\mathbb{R}", f"every real {x}")
-    answer = answer_of(region)
-    return Answer(answer.latex, f"{x} ∈ {answer.text}")
+    answer, rounded = answer_of(region), ", approximately" * is_approximate(region)
+    return Answer(answer.latex, f"{to_text(x)} ∈ {to_text(readable(region))}{rounded}")
 
 
 def _explain(

@@ -58,7 +58,7 @@ def integrate(sheet: Worksheet, task: Integrate) -> Answer:
 def antiderivative(sheet: Worksheet, f: sp.Expr, x: sp.Symbol) -> sp.Expr | None:
     """One whose derivative has been compared with f, with its working."""
     methods = [recipes.antiderivative_by_rules, sp.integrate, recipes.antiderivative_by_signs]
-    if f.is_rational_function(x):
+    if f.is_rational_function(x) and len(sp.factor_list(sp.denom(sp.together(f)))[1]) > 1:
         methods[:2] = methods[1::-1]
     for method in methods:
         raw = within(_SECONDS, method, f, x)
@@ -76,7 +76,7 @@ def antiderivative(sheet: Worksheet, f: sp.Expr, x: sp.Symbol) -> sp.Expr | None
     with sheet.optional_working():
         explained = explain_antiderivative(sheet, f, x)
     if explained:
-        sheet.step("Put the pieces together, in terms of the original variable.", to_latex(result))
+        sheet.conclude("Put the pieces together.", chain(integral_latex(f, x), result))
     else:
         sheet.step("SymPy's general algorithms give this antiderivative.", to_latex(result))
     _add_notes(sheet, f, x, result)
@@ -89,6 +89,8 @@ def _add_notes(sheet: Worksheet, f: sp.Expr, x: sp.Symbol, result: sp.Expr) -> N
     ]
     if divisors:
         sheet.notes.append(f"This holds provided that {' and '.join(map(inline, divisors))}.")
+    if result.has(sp.tan) and not edges(f, x):
+        sheet.notes.append("This holds between the poles of the tangent; across one, $C$ changes.")
     calls = result.atoms(sp.Function) - f.atoms(sp.Function)
     special = {type(c).__name__ for c in calls if not type(c).__module__.startswith(_ELEMENTARY)}
     if special:
@@ -138,7 +140,7 @@ def _definite(
     estimate = within(1.5, recipes.quadrature, real_form, x, points)
     if estimate is not None and abs(value.evalf(20) - estimate) > abs(estimate) / 10**9:
         raise Declined("SymPy's exact value of the integral disagrees with numerical integration.")
-    sheet.step("So the integral is:", with_decimal(value))
+    sheet.conclude("So the integral is:", with_decimal(value))
     return as_asked(sheet, task, value)
 
 
@@ -152,6 +154,8 @@ def _split_points(
     conditions = [with_real_roots(condition) for condition in domain_conditions(f)]
     if not all(holds(conditions, {x: point_between(*p)}) for p in pairwise([low, *inside, high])):
         raise Declined("The integrand is not real over the whole range of integration.")
+    if (low, high) == (-sp.oo, sp.oo) and not inside and within(2, sp.limit, f, x, sp.oo) != 0:
+        return [start, sp.Integer(0), end]
     if inside:
         places = ", ".join(map(inline, inside))
         sheet.step(f"The integrand has a pole or a corner at {places}: split the integral there.")
@@ -225,8 +229,8 @@ def _evaluated(
 
 
 def _divergence(sheet: Worksheet, pieces: list[sp.Expr]) -> Answer:
-    total = sheet.run("value", sp.Add, *pieces)
-    if total in (sp.oo, -sp.oo):
+    total = sp.Add(*pieces)
+    if total in (sp.oo, -sp.oo) and not sp.Tuple(*pieces).has(sp.AccumBounds):
         sheet.step(f"The integral diverges to {inline(total)}.")
         return answer_of(total)
     sheet.step(

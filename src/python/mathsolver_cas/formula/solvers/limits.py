@@ -44,7 +44,7 @@ def take_limit(sheet: Worksheet, task: TakeLimit) -> Answer:
         return in_words("does not exist")
     with sheet.optional_working():
         explain_limit(sheet, f, x, point, sides[::-1])
-    sheet.step("So the limit is:", chain(limit_latex(f, x, point, sides[::-1]), values[0]))
+    sheet.conclude("So the limit is:", chain(limit_latex(f, x, point, sides[::-1]), values[0]))
     return as_asked(sheet, task, values[0])
 
 

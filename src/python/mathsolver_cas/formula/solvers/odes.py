@@ -6,12 +6,13 @@ import sympy as sp
 
 from ...notation import to_latex, to_text
 from ...tasks import SolveOde
-from ..answers import Answer, answer_of, is_finished, joined
+from ..answers import Answer, answer_of, is_finished, joined, readable
 from ..declined import Declined
-from ..real import assuming, gap, require_defined
+from ..real import assuming, edges, gap, require_defined
+from ..real_roots import EVERYWHERE, Window, breakpoints
 from ..recipes import odes as recipes
 from ..recipes.numbers import sign_at
-from ..working.odes import explain_method, primed
+from ..working.odes import explain_method, in_falling_order, primed
 from ..worksheet import Worksheet, chain, inline, within
 from .equations import NO_SOLUTION
 from .numerical_odes import first_order_form, solve_numerically
@@ -19,7 +20,7 @@ from .numerical_odes import first_order_form, solve_numerically
 Branch = list[sp.Eq]
 """One solution: an equation for each unknown function."""
 
-_SECONDS = 7
+_SECONDS = 5
 
 
 def solve_ode(sheet: Worksheet, task: SolveOde) -> Answer:
@@ -36,8 +37,9 @@ def solve_ode(sheet: Worksheet, task: SolveOde) -> Answer:
         return solve_numerically(sheet, task)
     if not branches:
         return NO_SOLUTION
+    lifetime = _lifetime(sheet, task, branches)
     with sheet.figure_for(task):
-        _draw(sheet, task, branches)
+        _draw(sheet, task, branches, lifetime)
     return joined(
         (joined(_answer(task, equation) for equation in branch) for branch in branches), ", "
     )
@@ -241,7 +243,27 @@ def _require_unique_solution(task: SolveOde) -> None:
         )
 
 
-def _draw(sheet: Worksheet, task: SolveOde, branches: list[Branch]) -> None:
+def _lifetime(sheet: Worksheet, task: SolveOde, branches: list[Branch]) -> Window:
+    """The interval around the initial point that ends where the solution's formula breaks down."""
+    x, low, high = assuming(task.variable), *EVERYWHERE
+    formulas = sp.Tuple(*(assuming(equation.rhs) for equation in branches[0]))
+    if len(branches) == 1 and task.conditions and formulas.free_symbols == {x}:
+        start = task.conditions[0].point
+        breaks = [edge for formula in formulas for edge in edges(formula, x)]
+        for window in (EVERYWHERE, (start - 20, start + 20)):
+            if (points := within(2, breakpoints, Worksheet(), breaks, x, window)) is not None:
+                low = max([low, *(point for point in points if point < start)])
+                high = min([high, *(point for point in points if point > start)])
+                break
+    if (low, high) != EVERYWHERE:
+        interval = inline(readable(sp.Interval.open(low, high)))
+        sheet.notes.append(
+            f"The solution through the initial point holds for {inline(x)} in {interval}."
+        )
+    return low, high
+
+
+def _draw(sheet: Worksheet, task: SolveOde, branches: list[Branch], lifetime: Window) -> None:
     from ..drawing import draw_graph, label
 
     if not all(_is_explicit(task, branch) for branch in branches):
@@ -258,12 +280,13 @@ def _draw(sheet: Worksheet, task: SolveOde, branches: list[Branch]) -> None:
                 words = f"{label(name)}: {values}" if len(branch) > 1 else values
                 words = words if choice else label(name, "=", equation.rhs)
                 curves[words + " " * (words in curves)] = equation.rhs.subs(choice)
-    stated = (primed(side, list(task.functions)) for side in task.equations[0].args)
-    subject = label(next(stated), "=", next(stated)) if len(task.equations) == 1 else "the system"
+    left, right = (in_falling_order(side, list(task.functions)) for side in task.equations[0].args)
+    subject = label(left, "=", right) if len(task.equations) == 1 else "the system"
     title = f"{'Some solutions' if constants else 'Solution'} of {subject}"
     vertical = sp.Symbol(", ".join(function.name for function in task.functions))
     start = [(c.point, c.value) for c in task.conditions if c.order == 0]
-    span = _span(task, list(curves.values()))
+    left_end, right_end = _span(task, list(curves.values()))
+    span = max(left_end, float(lifetime[0])), min(right_end, float(lifetime[1]))
     draw_graph(
         sheet, "solution", title, curves, x, task.picture, span=span, y=vertical, points=start
     )

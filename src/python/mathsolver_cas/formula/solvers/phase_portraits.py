@@ -100,8 +100,9 @@ def _classify(
     jacobian = sp.Matrix(rates).jacobian(names)
     sheet.step("Near each, the system behaves like its Jacobian matrix.", chain("J", jacobian))
     invariants = sheet.run("traces_and_determinants", linearised, rates, names, points)
-    # Without divergence the flow keeps areas, so a linear centre cannot be a slow spiral.
-    centres_stay = not jacobian.free_symbols or sp.simplify(jacobian.trace()) == 0
+    # A flow that keeps areas, or whose variables separate, conserves a quantity: nothing spirals.
+    separable = all(sp.separatevars(sp.factor(rate), names, dict=True) for rate in rates)
+    centres_stay = separable or sp.simplify(jacobian.trace()) == 0
     kinds = [_kind(trace, determinant, centres_stay) for trace, determinant in invariants]
     rows = []
     for point, (trace, determinant), kind in zip(points, invariants, kinds, strict=True):

@@ -37,7 +37,7 @@ def expand_in_series(sheet: Worksheet, task: TaylorPolynomial) -> Answer:
         polynomial = sp.Add(*(c * (x - point) ** k for k, c in enumerate(coefficients)))
         curves = {label(f): f, f"polynomial of degree {task.degree}": polynomial}
         title = f"Taylor polynomial about {label(x, '=', point)}"
-        span = range_around([point - 1, point + 1], 0.75)
+        span = range_around([point - 1, point + 1], 0.5 + min(task.degree, 15) / 6)
         draw_graph(
             sheet, "taylor_polynomial", title, curves, x, task.picture, span=span, fit_to=[f]
         )

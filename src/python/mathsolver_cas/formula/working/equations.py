@@ -65,7 +65,8 @@ def _explain_irreducible(sheet: Worksheet, poly: sp.Poly, x: sp.Symbol) -> None:
     elif poly.degree() == 2:
         a, b, c = poly.all_coeffs()
         discriminant = sp.expand(b**2 - 4 * a * c)
-        filled = rf"\left({to_latex(b)}\right)^2 - 4 \cdot {bracketed(a)} \cdot {bracketed(c)}"
+        squared = f"{b}^2" if b.is_Integer and b >= 0 else rf"\left({to_latex(b)}\right)^2"
+        filled = rf"{squared} - 4 \cdot {bracketed(a)} \cdot {bracketed(c)}"
         formula = (
             rf"\frac{{{to_latex(-b)} \pm \sqrt{{{to_latex(discriminant)}}}}}{{{to_latex(2 * a)}}}"
         )

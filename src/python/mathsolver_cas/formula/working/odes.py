@@ -16,6 +16,12 @@ def primed(value: sp.Basic, functions: list[sp.Expr]) -> sp.Basic:
     return value.xreplace({old: sp.Symbol(name) for old, name in names.items()})
 
 
+def in_falling_order(side: sp.Expr, functions: list[sp.Expr]) -> str:
+    """LaTeX for one side of an equation, with its highest derivative first."""
+    terms = sorted(sp.Add.make_args(side), key=lambda term: -sp.ode_order(term, functions[0]))
+    return " + ".join(to_latex(primed(term, functions)) for term in terms).replace("+ -", "-")
+
+
 def explain_method(
     sheet: Worksheet, equation: sp.Eq, y: sp.Expr, x: sp.Symbol, general: sp.Eq
 ) -> None:
