@@ -76,7 +76,10 @@ class Claim:
 
     def doubt_if_near(self, true: Number) -> None:
         """A truncated decimal, or rounded numbers in a formula, are neither right nor wrong."""
-        if self.slack and self.value.is_number and self.rounds(true, 1 + self.is_decimal):
+        if not self.slack or not self.value.is_number or self.value == 0:
+            return
+        may_be_truncated = self.is_decimal and abs(self.number()) < abs(true)
+        if self.rounds(true, 1 + may_be_truncated):
             raise Unchecked(
                 f"{shown(self.number())} is near {shown(true)}, but not a rounding of it"
             )
@@ -123,9 +126,8 @@ def _require_consistent(claim: Claim, aside: Claim) -> None:
 
 def scalar_claim(answer: Answer, task: Task, known: Basic, wanted: str = "one value") -> Claim:
     """One expression in the symbols of `known`, and perhaps a constant."""
-    if isinstance(answer, Statement) and answer.sign == "=" and answer.tree is not None:
-        if answer.left.has(*_UNFINISHED) or same_value(answer.left, answer.right):
-            answer = Value(answer.right, answer.tree)
+    if isinstance(answer, Statement) and answer.tree and same_value(answer.left, answer.right):
+        answer = Value(answer.right, answer.tree)
     claim = claim_of(answer, task, wanted)
     if claim.value.is_Matrix:
         raise unreadable(answer, wanted)

@@ -1,20 +1,22 @@
 """Tests the roots of one equation: each by substitution, and then a search for any left out."""
 
+from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 import sympy
 from mpmath import mp
 from sympy import Expr, Symbol
 
-from ..grading.answers import Answer, Region, Several, Value, items_of
+from ..grading.answers import Answer, Ordered, Region, Several, items_of
 from ..numeric.evaluation import Number, Undefined, evaluator
 from ..numeric.sampling import Point, is_positive, sample_points, value_at
 from ..tasks import Solve, SolveInequality
-from .claims import APPROXIMATION, Claim, claim_of, require_asked_precision
+from .claims import APPROXIMATION, Claim, claim_of, require_asked_precision, unreadable
 from .findings import Refuted, Unchecked, at, shown
 from .inequalities import check_inequality
 from .relations import admits, gap_of, holds_exactly, span_of
-from .zeros import Zeros, is_close, real_zeros
+from .zeros import Zeros, is_close, real_function, real_zeros
 
 _COUNTERS = ("n", "k", "m", "n_1", "k_1")
 _TESTED_COUNTS = (0, 1, -1, 2, -2, 3, -3, 4, 5, 6, 7, -11, 60)
@@ -53,6 +55,23 @@ def is_admitted(task: Solve, values: dict[Symbol, Number]) -> bool:
     if task.numbers == "integer" and not all(is_close(v, mp.nint(v), 25) for v in values.values()):
         return False
     return admits(values, [*task.guards, *map(gap_of, task.equations)], task.restrictions, real)
+
+
+def _is_far_member(claim: Claim, root: Number) -> bool:
+    """Whether a family reaches the root at some large count, found by bisecting the counts."""
+    if not claim.value.free_symbols or mp.im(root):
+        return False
+    member = real_function(claim.value, *claim.value.free_symbols)
+    for sign, parity in product((1, -1), (0, 1)):
+        low, high = 1, 2**100
+        while (start := member(mp.mpf(sign * (2 * low + parity)))) is not None and high - low > 1:
+            middle = (low + high) // 2
+            value = member(mp.mpf(sign * (2 * middle + parity)))
+            if value is not None and is_close(value, root):
+                return True
+            is_short = value is not None and (value - root) * (start - root) > 0
+            low, high = (middle, high) if is_short else (low, middle)
+    return False
 
 
 class _Roots:
@@ -129,7 +148,8 @@ class _Roots:
         if self.task.pick != "all":
             return self.check_pick(covered)
         for root in sorted(self.found, key=abs):
-            if not any(is_close(root, other, self.digits) for other in covered):
+            is_given = any(is_close(root, other, self.digits) for other in covered)
+            if not is_given and not any(_is_far_member(claim, root) for claim in self.claims):
                 raise Refuted(f"{shown(self.x)} = {shown(root)} is also a solution, and is missing")
         self.require_trustworthy_search(covered)
         return self.summary()
@@ -140,7 +160,7 @@ class _Roots:
         if self.over_complex:
             raise Unchecked("every root given is right, but complex roots cannot be counted here")
         has_family = any(claim.value.free_symbols for claim in self.claims)
-        if self.zeros.cut_short and not has_family:
+        if self.zeros.has_stretch or (self.zeros.cut_short and not has_family):
             raise Unchecked("every root given is right, but the search for others did not finish")
         for root in covered:
             if (abs(root) < 3 or not has_family) and not any(is_close(root, r) for r in self.found):
@@ -228,20 +248,25 @@ def _root_claims(task: Solve, answer: Answer) -> list[Claim]:
     return claims
 
 
+def _check_region(task: Solve, answer: Answer) -> str:
+    if task.numbers in ("integer", "complex"):
+        raise unreadable(answer, "a list of roots")
+    relations = task.equations + task.restrictions
+    return check_inequality(SolveInequality(relations, task.unknowns[0], task.guards), answer)
+
+
 def check_equation(task: Solve, answer: Answer) -> str:
-    points = parameter_points(task)
-    if isinstance(answer, Region) and isinstance(answer.numbers, sympy.FiniteSet):
-        raise Unchecked("the answer is not in the form of a list of roots")
-    if not is_empty(answer) and not all(isinstance(item, Value) for item in items_of(answer)):
-        if task.numbers in ("integer", "complex") or not isinstance(answer, Region):
-            claim_of(
-                next(i for i in items_of(answer) if not isinstance(i, Value)),
-                task,
-                "a list of roots",
-            )
-        relations = task.equations + task.restrictions
-        return check_inequality(SolveInequality(relations, task.unknowns[0], task.guards), answer)
+    if isinstance(answer, Ordered) and answer.brackets == "[]":
+        # [1, 3] is a list to a programmer and an interval to everyone else.
+        try:
+            return check_equation(task, Several(answer.items))
+        except Refuted:
+            with suppress(Refuted, Unchecked):
+                return _check_region(task, answer)
+            raise
+    if isinstance(answer, Region) and not is_empty(answer):
+        return _check_region(task, answer)
     claims = [] if is_empty(answer) else _root_claims(task, answer)
-    if points != [{}]:
+    if (points := parameter_points(task)) != [{}]:
         return _with_parameters(task, claims, points)
     return _Roots(task, claims, isinstance(answer, Several) and answer.real_only).check()

@@ -1,7 +1,7 @@
 """How a test ends. One that passes returns a sentence saying what it tested."""
 
 from mpmath import mp
-from sympy import Basic
+from sympy import Basic, Expr
 
 from ..notation import to_text
 from ..numeric.evaluation import Number
@@ -33,7 +33,12 @@ def shown(value: Basic | Number, digits: int = 15) -> str:
     return str(mp.nstr(mp.re(value), digits)).removesuffix(".0")
 
 
+def _coordinate(value: Expr) -> str:
+    is_decimal = value.is_Rational and value.q > 20 and 10**12 % value.q == 0
+    return shown(mp.mpf(value.p) / value.q if is_decimal else value)
+
+
 def at(point: Point) -> str:
     """`at x = 0.739, `, or nothing when there are no variables."""
-    places = ", ".join(f"{shown(name)} = {shown(value)}" for name, value in point.items())
+    places = ", ".join(f"{shown(name)} = {_coordinate(value)}" for name, value in point.items())
     return f"at {places}, " if places else ""

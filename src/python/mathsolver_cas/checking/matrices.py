@@ -14,7 +14,7 @@ from ..numeric.evaluation import eliminate
 from ..numeric.sampling import Point, compare, digits_for, same_value, value_at
 from ..tasks import MatrixQuestion, Solve, Task
 from .claims import claim_of, scalar_claim, unreadable
-from .equations import check_equation
+from .equations import check_equation, is_empty
 from .findings import Refuted, Unchecked, shown
 from .identities import same_function
 
@@ -145,6 +145,8 @@ def _polynomial(task: MatrixQuestion, answer: Answer) -> str:
 
 
 def _eigenvalues(task: MatrixQuestion, answer: Answer) -> str:
+    if is_empty(answer):
+        raise Unchecked("every matrix has eigenvalues, though they may be complex")
     items = [replace(item, name=None) for item in items_of(answer)]
     polynomial = _characteristic(task.matrix, _LAMBDA)
     equation = sympy.Eq(polynomial, 0, evaluate=False)

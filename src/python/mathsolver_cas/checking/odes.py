@@ -143,7 +143,7 @@ class _Problem:
             if value_at(at_start, {self.x: start}) is None:
                 continue
             gaps = [family.subs(self.x, start) - height for family in families]
-            if not any(real_zeros(gap, c).real for gap, c in zip(gaps, constants, strict=True)):
+            if not any(real_zeros(gap, c, (-30, 30)).real for gap, c in zip(gaps, constants, strict=True)):
                 raise Unchecked(
                     f"the answer solves the equation, but none of its curves passes through "
                     f"({shown(start)}, {shown(height)}), so it may not be the general solution"

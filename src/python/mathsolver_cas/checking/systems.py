@@ -61,9 +61,9 @@ def _claimed(task: Solve, answer: Answer) -> list[Claimed]:
         return []
     by_name = {unknown.name: unknown for unknown in task.unknowns}
     items = items_of(answer)
-    if task.wanted is not None and all(i.name in (None, task.wanted.name) for i in items):
-        if all(isinstance(item, Value) for item in items):
-            return [{task.wanted: claim_of(item, task)} for item in items]
+    wanted = task.wanted
+    if wanted and all(isinstance(i, Value) and i.name in (None, wanted.name) for i in items):
+        return [{wanted: claim_of(item, task)} for item in items]
     points = named_points(answer, list(by_name))
     if points is None or any(point.keys() != by_name.keys() for point in points):
         raise unreadable(answer, f"values of {', '.join(by_name)}")
@@ -193,5 +193,6 @@ def check_system(task: Solve, answer: Answer) -> str:
             )
         return "the equations are consistent and leave an unknown free"
     claims = _claimed(task, answer)
-    tested = [_check_at(task, claims, point) for point in points[:3]][0]
+    for point in points[:3]:
+        tested = _check_at(task, claims, point)
     return tested if points == [{}] else f"for sample values of the parameters, {tested}"

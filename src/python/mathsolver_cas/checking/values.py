@@ -5,8 +5,7 @@ from mpmath import mp
 from sympy import Basic, Expr
 
 from ..grading.answers import Answer
-from ..grading.forms import printed_size, size
-from ..notation.typesetting import typeset
+from ..grading.forms import printed_size, repeats, size
 from ..numeric.evaluation import Number, evaluator
 from ..numeric.sampling import Point, value_at
 from ..tasks import Evaluate, Integrate, Side, TakeLimit
@@ -101,18 +100,13 @@ def check_limit(task: TakeLimit, answer: Answer) -> str:
 
 def _require_worked_out(task: Evaluate, claim: Claim) -> None:
     """`2 + 3` is equal to 2 + 3, and no answer to it."""
-    is_echo = f"${typeset(claim.tree)}$" in task.reading
-    if is_echo or (claim.value.is_Rational and not claim.is_decimal):
-        plainest = sympy.expand(sympy.radsimp(claim.value))
-        if is_echo and size(claim.tree) > (printed_size(plainest) or 0):
-            raise Unchecked("the answer has the right value, but only repeats the question")
-        operations = {node.kind for node in claim.tree.walk()} & {
-            "function",
-            "root",
-            "postfix",
-            "binom",
-        }
-        if claim.value.is_Rational and operations:
+    plainest = printed_size(sympy.expand(sympy.radsimp(claim.value))) or 0
+    if repeats(task, claim.tree) and size(claim.tree) > plainest:
+        raise Unchecked("the answer has the right value, but only repeats the question")
+    kinds = {node.kind for node in claim.tree.walk()}
+    if claim.value.is_Rational and not claim.is_decimal:
+        products = {"multiply"} if "power" not in kinds else set()
+        if kinds & {"add", "function", "root", "postfix", "binom", "mod", *products}:
             raise Unchecked("the answer has the right value, but is not worked out")
 
 

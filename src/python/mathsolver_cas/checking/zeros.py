@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import sympy
 from mpmath import mp
 from sympy import Expr, Symbol
 
-from ..numeric.evaluation import Number, Undefined, evaluator
-from ..numeric.sampling import digits_for, value_at
+from ..numeric.evaluation import Number, Undefined, evaluator, total
+from ..numeric.sampling import SATURATING, digits_for, value_at
 from .findings import Unchecked
 
 _HIGHEST_DEGREE = 60
-_MOST_ZEROS = 60
+_MOST_ZEROS = 48
 _SEARCH_DIGITS = 30
 _FINE_DIGITS = 90
-_SATURATING = (sympy.exp, sympy.tanh, sympy.coth, sympy.erf, sympy.sinh, sympy.cosh)
+_RESOLUTION = 1e-70
+_FARTHEST_DETAIL = 1e7
 
 Function = Callable[[Number], Number | None]
 
@@ -28,6 +29,8 @@ class Zeros:
     """The non-real zeros, known only where every zero is: for a rational function."""
     cut_short: bool = False
     """There are more real zeros than were looked for."""
+    has_stretch: bool = False
+    """The function vanishes on a whole interval, of which `real` holds only a few points."""
 
     @property
     def exhaustive(self) -> bool:
@@ -135,92 +138,120 @@ def _grid(centres: list[Number], span: tuple[Number, Number]) -> list[Number]:
     return sorted(place for place in places if low - 1 <= place <= high + 1)
 
 
-def _boundary(side_of: Callable[[Number], object], inside: Number, outside: Number) -> Number:
-    """Bisects to the last place that is on the same side as `inside`."""
-    side = side_of(inside)
+def _boundary(function: Function, inside: Number, outside: Number) -> Number:
+    """Bisects to the last place where the function has a value."""
     for _ in range(230):
-        is_wide = inside * outside > 0 and not 0.1 < inside / outside < 10
-        middle = mp.sign(inside) * mp.sqrt(inside * outside) if is_wide else (inside + outside) / 2
-        inside, outside = (middle, outside) if side_of(middle) == side else (inside, middle)
+        middle = (inside + outside) / 2
+        inside, outside = (inside, middle) if function(middle) is None else (middle, outside)
     return inside
+
+
+def _sign_change(function: Function, left: Number, right: Number) -> Number | None:
+    """Where the sign changes, by Ridders' method; None at a pole or a hole."""
+    low, high = function(left), function(right)
+    if low is None or high is None or low * high > 0:
+        return None
+    if not low or not high:
+        return right if low else left
+    ceiling = max(abs(low), abs(high)) * 1e6
+    for _ in range(260):
+        is_wide = left * right > 0 and not 0.1 < left / right < 10
+        middle = mp.sign(left) * mp.sqrt(left * right) if is_wide else (left + right) / 2
+        trials = [(middle, function(middle))]
+        if (height := trials[0][1]) and not is_wide:
+            leap = mp.sign(low - high) * height / mp.sqrt(height**2 - low * high)
+            trials.append((middle + (middle - left) * leap, function(middle + (middle - left) * leap)))
+        for place, height in trials:
+            if height is None or abs(height) > ceiling:
+                return None
+            if not height:
+                return place
+            if left <= place <= right:
+                left, low, right, high = (place, height, right, high) if height * low > 0 else (left, low, place, height)
+        if right - left <= abs(left) * _RESOLUTION:
+            break
+    return left
 
 
 def _crossing(function: Function, left: Number, right: Number) -> Iterator[Number]:
     """The zero at a change of sign, unless it is a pole or a jump."""
-    ends = [function(left), function(right)]
-    if None in ends:
-        return
-    place = _boundary(lambda at: mp.sign(function(at) or 0), left, right)
-    height = function(place)
-    if height is not None and abs(height) <= max(map(abs, ends)) * 1e-10:
-        with mp.workdps(50):
-            if function(+place) is not None:
-                yield place
+    place = _sign_change(function, *sorted((left, right)))
+    if place is not None:
+        ends = max(abs(function(end) or 0) for end in (left, right))
+        if abs(function(place) or 0) <= ends * 1e-10:
+            yield place
 
 
 def _dip(function: Function, left: Number, right: Number) -> Iterator[Number]:
-    """The zeros hidden where the graph nears the axis between two grid points: a touch or a pair."""
-    start = function(left)
-    if not start:
+    """The zeros hidden where the graph nears the axis between grid points: a touch or a pair."""
+    step = (right - left) * mp.mpf(10) ** -38
+
+    def slope(place: Number) -> Number | None:
+        before, after = function(place - step), function(place + step)
+        return None if before is None or after is None else total([after, -before])
+
+    lowest, start = _sign_change(slope, left, right), function(left)
+    height = None if lowest is None else function(lowest)
+    if height is None or not start:
         return
-    low, high, earlier = left, right, abs(start)
-    for step in range(1, 301):
-        inner = (low + (high - low) * 0.45, low + (high - low) * 0.55)
-        first, second = map(function, inner)
-        if first is None or second is None:
-            return
-        for place, height in zip(inner, (first, second), strict=True):
-            if height * start < 0:
-                yield from _crossing(function, left, place)
-                yield from _crossing(function, place, right)
-                return
-        if not first or not second:
-            break
-        low, high = (low, inner[1]) if abs(first) < abs(second) else (inner[0], high)
-        if step % 25 == 0:
-            if abs(first) > earlier * 0.9:
-                return
-            earlier = abs(first)
-    yield inner[0] if abs(first) < abs(second) else inner[1]
+    if abs(height) <= abs(start) * 1e-36:
+        yield lowest
+    elif height * start < 0:
+        yield from _crossing(function, left, lowest)
+        yield from _crossing(function, lowest, right)
 
 
 def _edge(function: Function, inside: Number, outside: Number) -> Iterator[Number]:
     """A zero at the edge of the domain, or between it and the last grid point."""
-    edge = _boundary(lambda at: function(at) is None, inside, outside)
-    start, height = function(inside), function(edge)
-    if start and height and start * height < 0:
-        yield from _crossing(function, inside, edge)
+    edge = _boundary(function, inside, outside)
+    yield from _crossing(function, inside, edge)
     with mp.workdps(50):
         edge = mp.chop(+edge, mp.mpf(10) ** -60)
-        if function(edge) == 0:
-            yield edge
+        is_zero = function(edge) == 0
+    if is_zero:
+        yield edge
+
+
+def _heights(function: Function, places: list[Number], saturates: bool) -> list[Number | None]:
+    heights = []
+    for place in places:
+        with mp.workdps(_SEARCH_DIGITS):
+            height = function(place)
+        if height == 0:
+            # tanh(x) - 1 is never zero, but far out no precision shows it.
+            is_extreme = bool(place) and not 1e-12 < abs(place) < (30 if saturates else 1e12)
+            with mp.workdps(900 if saturates else 200):
+                height = None if is_extreme else function(place)
+        heights.append(height)
+    return heights
 
 
 def _searches(
-    function: Function, places: list[Number], saturates: bool
+    function: Function, samples: list[tuple[Number, Number | None]]
 ) -> Iterator[tuple[Number, Iterator[Number]]]:
     """Each promising stretch of the grid, with a search of it that has not begun."""
-    with mp.workdps(_SEARCH_DIGITS):
-        heights = [function(place) for place in places]
-    for index, place in enumerate(places):
-        if heights[index] == 0:
-            # tanh(x) - 1 is never zero, but far out no precision shows it.
-            with mp.workdps(900):
-                heights[index] = None if saturates and abs(place) > 30 else function(place)
-            if heights[index] == 0:
-                yield place, iter([place])
-    samples = list(zip(places, heights, strict=True))
     for (left, before), (right, after) in pairwise(samples):
         if before and after and before * after < 0:
             yield left, _crossing(function, left, right)
-        elif (before is None) != (after is None) and not (saturates and abs(left) > 1e6):
+        elif (before is None) != (after is None) and abs(left) < _FARTHEST_DETAIL:
             inside, outside = (left, right) if after is None else (right, left)
-            if function(outside) is None and abs(inside) < 1e7:
+            if function(outside) is None:
                 yield left, _edge(function, inside, outside)
     for (left, a), (_, b), (right, c) in zip(samples, samples[1:], samples[2:], strict=False):
-        if a and b and c and a * b > 0 and b * c > 0 and abs(b) <= min(abs(a), abs(c)):
-            if max(abs(a), abs(c)) > abs(b) * 1.001 and abs(left) < 1e7:
+        if a and b and c and a * b > 0 and b * c > 0 and abs(left) < _FARTHEST_DETAIL:
+            sides = abs(a), abs(c)
+            if abs(b) <= min(sides) and abs(b) * 1.001 < max(sides):
                 yield left, _dip(function, left, right)
+
+
+def _zeros_on_grid(samples: list[tuple[Number, Number | None]]) -> tuple[list[Number], bool]:
+    """The grid points that are zeros. Of a whole stretch of them, a few round ones stand for it."""
+    zeros, has_stretch = [], False
+    for vanishes, run in groupby(samples, key=lambda sample: sample[1] == 0):
+        places = [place for place, _ in run] if vanishes else []
+        has_stretch |= len(places) > 3
+        zeros += sorted(places, key=lambda place: (not mp.isint(2 * place), abs(place)))[:3]
+    return zeros, has_stretch
 
 
 def real_zeros(expression: Expr, x: Symbol, span: tuple[Number, Number] | None = None) -> Zeros:
@@ -229,12 +260,15 @@ def real_zeros(expression: Expr, x: Symbol, span: tuple[Number, Number] | None =
         return zeros
     function = real_function(expression, x)
     powers = (power.exp for power in expression.atoms(sympy.Pow))
-    saturates = expression.has(*_SATURATING) or any(power.has(x) for power in powers)
-    found: list[Number] = []
+    saturates = expression.has(*SATURATING) or any(power.has(x) for power in powers)
     with mp.workdps(_FINE_DIGITS):
         places = _grid(landmarks(expression, x), span or (-mp.inf, mp.inf))
-        for _, search in sorted(_searches(function, places, saturates), key=lambda s: abs(s[0])):
-            found = distinct(found + list(search))
+        samples = list(zip(places, _heights(function, places, saturates), strict=True))
+        on_grid, has_stretch = _zeros_on_grid(samples)
+        searches = [*_searches(function, samples), *((zero, iter([zero])) for zero in on_grid)]
+        found: list[Number] = []
+        for _, search in sorted(searches, key=lambda each: abs(each[0])):
+            found += [zero for zero in search if not any(is_close(zero, f) for f in found)]
             if len(found) > _MOST_ZEROS:
                 return Zeros(sorted(found), cut_short=True)
-    return Zeros(sorted(found))
+    return Zeros(sorted(found), has_stretch=has_stretch)

@@ -101,6 +101,16 @@ def _same_statement(expected: Statement, given: Statement) -> bool:
     return False
 
 
+def _same_equation(expected: Answer, given: Answer) -> bool:
+    ours, theirs = _statement(expected), _statement(given)
+    if ours and theirs:
+        return _same_statement(ours, theirs)
+    # `x^2 - 1 = (x - 1)(x + 1)` restates the question before it answers.
+    if isinstance(expected, Value) and isinstance(given, Statement) and given.sign == "=":
+        return _equal(given.left, given.right) and _equal(expected.value, given.right)
+    return False
+
+
 def _same_region(expected: Answer, given: Answer) -> bool:
     ours, theirs = numbers_in(expected), numbers_in(given)
     if ours is None or theirs is None:
@@ -190,16 +200,8 @@ class _Comparison:
         if Ordered in kinds:
             return self.same_tuple(expected, given)
         if isinstance(expected, Value) and isinstance(given, Value):
-            if self.same_quantity(expected, given):
-                return True
-        ours, theirs = _statement(expected), _statement(given)
-        if ours and theirs:
-            return _same_statement(ours, theirs)
-        # `x^2 - 1 = (x - 1)(x + 1)` restates the question before it answers.
-        restated = (
-            isinstance(given, Statement) and given.sign == "=" and _equal(given.left, given.right)
-        )
-        return restated and isinstance(expected, Value) and _equal(expected.value, given.right)
+            return self.same_quantity(expected, given) or _same_equation(expected, given)
+        return _same_equation(expected, given)
 
     def same_parts(self, expected: Answer, given: Answer) -> bool:
         if isinstance(expected, Labelled) and isinstance(given, Labelled):

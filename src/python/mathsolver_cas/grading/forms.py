@@ -7,7 +7,8 @@ import sympy
 from sympy import Expr
 
 from ..notation import Node, NotationError, read_tree, to_latex, to_text, value_of
-from ..tasks import Rewrite
+from ..notation.typesetting import typeset
+from ..tasks import Rewrite, Task
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,11 @@ def printed_size(value: Expr) -> int | None:
         return size(read_tree(to_latex(value)))
     except NotationError:
         return None
+
+
+def repeats(task: Task, tree: Node) -> bool:
+    """Whether this is the question's own formula, as it was written."""
+    return f"${typeset(tree.unwrapped())}$" in task.reading
 
 
 def _stripped(tree: Node) -> Node:
@@ -67,12 +73,13 @@ class _Judge:
             if self.task.expression.is_Integer:
                 if written.kind != "number" or not (factor == 1 or sympy.isprime(factor)):
                     return Fault(f"{to_text(factor)} is not written as a prime")
-            elif written.kind == "add" and not factor.is_number:
-                if fault := self.reducible(written, factor):
-                    return fault
+            elif written.kind == "add" and (fault := self.reducible(written, factor)):
+                return fault
         return None
 
     def reducible(self, written: Node, factor: Expr) -> Fault | None:
+        if factor.is_number:
+            return None
         numerator, denominator = sympy.fraction(sympy.together(factor))
         content, pieces = sympy.factor_list(numerator)
         shown = to_text(factor)
@@ -106,10 +113,10 @@ class _Judge:
             factors = list(_factors(term))
             for factor in factors:
                 is_coefficient = self.variables and not factor.names() & self.variables
-                if factor.kind == "add" and not is_coefficient:
-                    if polynomial or sympy.expand(self.value(term)).is_Add:
-                        shown = to_text(self.value(factor))
-                        return Fault(f"the bracket ({shown}) is not multiplied out", polynomial)
+                is_bracket = factor.kind == "add" and not is_coefficient
+                if is_bracket and (polynomial or sympy.expand(self.value(term)).is_Add):
+                    shown = to_text(self.value(factor))
+                    return Fault(f"the bracket ({shown}) is not multiplied out", bool(polynomial))
             letters = [factor.text for factor in factors if factor.kind == "symbol"]
             if len(set(letters)) < len(letters):
                 return Fault("a product of powers is not multiplied out", certain=False)
@@ -126,29 +133,39 @@ class _Judge:
         expanded = sympy.expand(self.task.expression, trig=True, force=True)
         return bool(expanded != self.task.expression)
 
-    def simplify(self) -> Fault | None:
-        value, written = self.claimed, size(self.tree)
+    def unreduced(self) -> Fault | None:
+        """A fraction that cancels, or a surd that gives up a factor."""
         for node in self.tree.walk():
             if node.kind == "divide":
                 top, bottom = map(self.value, node.children)
-                if top.is_polynomial() and bottom.is_polynomial():
-                    common = sympy.gcd(top, bottom)
-                    if common.free_symbols or (common.is_Integer and abs(common) > 1):
-                        return Fault(f"the factor {to_text(common)} still cancels")
+                both_polynomial = top.is_polynomial() and bottom.is_polynomial()
+                common = sympy.gcd(top, bottom) if both_polynomial else sympy.S.One
+                if common.free_symbols or (common.is_Integer and abs(common) > 1):
+                    return Fault(f"the factor {to_text(common)} still cancels")
+            elif node.kind == "root" and node.children[0].text.isdigit():
+                surd = self.value(node)
+                if not surd.is_Pow and surd.as_coeff_Mul()[0] != 1:
+                    return Fault(f"a root in it simplifies to {to_text(surd)}")
+        return None
+
+    def simplify(self) -> Fault | None:
+        """No one form is the simplest, so the answer need only be as short as a standard one."""
+        if fault := self.unreduced():
+            return fault
         simplest = sympy.simplify(self.task.expression)
         forms = [simplest, sympy.factor(simplest), sympy.expand(simplest), sympy.radsimp(simplest)]
+        written = size(self.tree)
         sizes = [printed_size(form) or written for form in forms]
-        is_standard = any(value == form for form in forms)
-        if written <= min(sizes) or (is_standard and not self.is_echo() and written <= max(sizes)):
-            return None
-        if self.is_echo() and written >= (printed_size(value) or 0):
-            tidy = is_standard and written <= (printed_size(value) or 0)
-            if tidy and value == simplest:
+        is_standard = any(self.claimed == f and written <= n for f, n in zip(forms, sizes, strict=True))
+        if repeats(self.task, self.tree):
+            quotients = (node for node in self.tree.walk() if node.kind == "divide")
+            has_surd_below = any(n.kind == "root" for q in quotients for n in q.children[1].walk())
+            if self.claimed == simplest and is_standard and not has_surd_below:
                 return None
-            if not tidy and self.claimed != simplest:
-                return Fault("it repeats the question")
-        original = printed_size(self.task.expression) or 0
-        if written < original and written <= min(sizes) + 2:
+            return Fault("it repeats the question", certain=written > min(sizes) and not is_standard)
+        if written <= min(sizes) or (is_standard and not (self.is_echo() and self.claimed != simplest)):
+            return None
+        if written < (printed_size(self.task.expression) or 0) and written <= min(sizes) + 2:
             return None
         return Fault(f"it is longer than {to_text(forms[sizes.index(min(sizes))])}", certain=False)
 

@@ -161,6 +161,8 @@ class _Reader:
         if signs and (name or not sides[0] or _DESCRIPTION.fullmatch(sides[0])):
             named = sympy.Symbol(name) if name and "," not in name and "'" not in name else None
             sides = sides[1:]
+            while len(sides) > 1 and name and "_" in name and _name_of(sides[0]):
+                sides, signs = sides[1:], signs[1:]
         else:
             signs = ["=", *signs]
         links = [self.quantity(side, sign == "≈") for side, sign in zip(sides, signs, strict=True)]
@@ -182,7 +184,12 @@ class _Reader:
         """`3/4 = 0.75 ≈ 0.8` is its last exact link; `x + y = 5` is an equation."""
         values = [link for link in links if isinstance(link, Value)]
         if len(values) != len(links):
-            return links[0] if isinstance(links[0], Several) else links[-1]
+            columns = [items_of(link) for link in links]
+            if len({len(column) for column in columns}) > 1 or len(columns[0]) == 1:
+                if any(not isinstance(link, Ordered) for link in links[1:]):
+                    raise NotationError("the two sides of an equals sign differ in kind", 0)
+                return links[0] if isinstance(links[0], Ordered) else links[-1]
+            return Several(tuple(self.chain(list(row), named) for row in zip(*columns, strict=True)))
         first, last = values[0].value, values[-1].value
         if not named and len(values) == 2 and (first.free_symbols or last.free_symbols):
             return Statement(first, "=", last, values[-1].tree)

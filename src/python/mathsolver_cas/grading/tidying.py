@@ -20,9 +20,11 @@ _LEAD_IN = re.compile(
 )
 _INTEGERS = r"(?:∈|in)\s*(?:ℤ|Z\b)|(?:is\s+)?(?:an?y?\s+)?integers?|为整数"
 _CONSTANTS = r"(?:[A-Ccktsr](?:_?\{?\d\}?)?(?:\s*,\s*|\s+and\s+)?)+"
-_INTRO = r"[,;\s]\s*\(?\s*(?:(?:where|for|with|其中)\s*(?:any|all|some|every)?|\\forall|∀)?\s*"
+_WHERE = r"(?:(?:where|for|with|其中)\s*(?:any|all|some|every)?|\\forall|∀)"
+_INTRO = rf"(?:[,;]\s*\(?\s*{_WHERE}?|\s*\(\s*{_WHERE}?|\s{_WHERE})\s*"
 _REMARKS = [
     rf"{_INTRO}(?:[knm](?:\s*,\s*[knm])?\s*(?:{_INTEGERS})|integers?\s+[knm])\s*\)?",
+    r"(?<=\S)\s[knm]\s*∈\s*ℤ",
     rf"{_INTRO}{_CONSTANTS}\s*(?:∈\s*ℝ|(?:is|are)?\s*(?:an?\s+|the\s+)?(?:arbitrary\s+|real\s+)*"
     r"constants?(?:\s+of integration)?|[为是]任意常数)\s*\)?",
     r"\(\s*(?:an?\s+|with\s+|each\s+with\s+)?(?:(?:double|triple|repeated)(?:\s+root)?|twice|"

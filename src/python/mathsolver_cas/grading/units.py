@@ -73,6 +73,8 @@ def _is_unit(tail: str, words: list[str], before: str, lone_letters: bool) -> bo
         _OPERATIVE.fullmatch(word) for word in words if words[0] not in _UNITS or word != "squared"
     ):
         return words == ["time"]
+    if words[0] in "°%" and (words[0] in before or words[1:2] in (["n"], ["k"], ["x"])):
+        return False
     if tail.lstrip().startswith(WORDS) or not words[0].isascii() or words[0] == "%":
         return True
     after_number = re.search(r"[\d})π]\s*$", before) and not re.search(r"(?<![\\a-z])[a-z]", before)

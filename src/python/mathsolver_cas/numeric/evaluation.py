@@ -5,6 +5,7 @@ at x = sqrt(2) and `1/(2 - x^2)` is not.
 """
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import mpmath
@@ -213,6 +214,8 @@ def _atom(expression: Basic) -> Evaluator:
         return lambda values: values[expression]
     if expression.is_Rational:
         numerator, denominator = int(expression.p), int(expression.q)
+        if denominator == 1:
+            return lambda values: mp.mpf(numerator)
         return lambda values: mp.mpf(numerator) / denominator
     if expression.is_Float:
         return lambda values: mp.mpf(expression._mpf_)
@@ -259,6 +262,7 @@ def _checked(evaluate: Evaluator, real: bool) -> Evaluator:
     return checked
 
 
+@lru_cache(maxsize=256)
 def evaluator(expression: Basic, real: bool = True) -> Evaluator:
     """A function of the symbols' values, which raises `Undefined` outside the domain.
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import sympy
 from mpmath import mp
@@ -14,8 +15,10 @@ Point = Mapping[Basic, Expr]
 
 _LEAST_DIGITS = 40
 _MOST_DIGITS = 3000
-_SATURATING = (sympy.exp, sympy.tanh, sympy.coth, sympy.erf, sympy.cosh, sympy.sinh)
-_MAGNITUDES = [Rational(n, 1009) for n in (739, 1319, 2741, 317, 1777, 4363, 113, 7411, 23459)]
+SATURATING = (sympy.exp, sympy.tanh, sympy.coth, sympy.sinh, sympy.cosh, sympy.erf, sympy.erfc)
+"""Functions that, far out, differ from a constant or from each other only in distant digits."""
+_STEEPEST = 500
+_MAGNITUDES = [Rational(n, 1000) for n in (739, 1319, 2741, 317, 1777, 4363, 113, 7411, 23459)]
 
 
 def difference(left: Expr, right: Expr) -> Expr:
@@ -23,6 +26,7 @@ def difference(left: Expr, right: Expr) -> Expr:
     return sympy.Add(left, sympy.Mul(-1, right, evaluate=False), evaluate=False)
 
 
+@lru_cache(maxsize=256)
 def digits_for(*expressions: Basic) -> int:
     """Enough digits to see the smallest effect that the numbers in the expressions can have."""
     longest = steepest = 0
@@ -30,7 +34,7 @@ def digits_for(*expressions: Basic) -> int:
         for part in sympy.preorder_traversal(expression):
             if part.is_Rational:
                 longest = max(longest, max(abs(part.p), part.q).bit_length() // 3)
-            elif isinstance(part, _SATURATING) and part.args[0].is_Rational:
+            elif isinstance(part, SATURATING) and part.args[0].is_Rational:
                 steepest = max(steepest, int(abs(part.args[0])))
     return min(_LEAST_DIGITS + 2 * longest + steepest, _MOST_DIGITS)
 
@@ -43,7 +47,7 @@ def value_at(
     real = real and not any(value.has(sympy.I) for value in point.values())
     evaluate = evaluator(expression, real)
     coordinates = {name: evaluator(value, real=False) for name, value in point.items()}
-    digits = max(digits, digits_for(expression, *point.values()))
+    digits = max(digits, digits_for(expression), digits_for(*point.values()))
     earlier = None
     for precision in (digits, 2 * digits, 4 * digits):
         with mp.workdps(precision):
@@ -68,12 +72,12 @@ def _turning_places(expressions: Iterable[Basic]) -> list[Expr]:
     places: set[Expr] = set()
     for expression in expressions:
         roots = {power.base for power in expression.atoms(sympy.Pow) if not power.exp.is_Integer}
-        for part in expression.atoms(*kinds) | roots:
+        for part in expression.atoms(*kinds, *SATURATING) | roots:
             if part.free_symbols:
                 numbers = {abs(n) for n in part.atoms(Rational) if 2 < abs(n) < 10**12}
-                places |= {n + _MAGNITUDES[3] for n in numbers}
-                places |= {_MAGNITUDES[0] / n for n in numbers}
-    return sorted(places)[:3] + sorted(places)[3:][-3:]
+                places |= {n + step for n in numbers for step in (*_MAGNITUDES[:2], _MAGNITUDES[3])}
+                places |= {step / n for n in numbers if n > 9 for step in _MAGNITUDES[:2]}
+    return sorted(places)[:4] + sorted(places)[4:][-6:]
 
 
 def sample_points(*expressions: Basic) -> Iterator[Point]:
@@ -87,7 +91,7 @@ def sample_points(*expressions: Basic) -> Iterator[Point]:
     for signs in ((1,), (-1,), (1, -1))[: 2 + (len(symbols) > 1)]:
         for leading in magnitudes:
             others = [
-                chance.choice(_MAGNITUDES[:6]) + Rational(chance.randrange(99), 997)
+                chance.choice(_MAGNITUDES[:6]) + Rational(chance.randrange(99), 1000)
                 for _ in symbols[1:]
             ]
             sizes = [leading, *others]
@@ -118,13 +122,26 @@ class Agreement:
         return enough and not self.unequal
 
 
+def _steepness(expression: Expr, point: Point) -> int:
+    """The digits lost at this point to terms like exp(-x^2): 1 - erf(x) is not zero at x = 20."""
+    exponents = [power.exp for power in expression.atoms(sympy.Pow)]
+    for part in expression.atoms(*SATURATING):
+        exponents.append(part.args[0] ** 2 if isinstance(part, sympy.erf) else part.args[0])
+    variable = [e for e in exponents if e.free_symbols and e.free_symbols <= point.keys()]
+    sizes = [abs(value_at(exponent, point, real=False) or 0) for exponent in variable]
+    return int(min(max(sizes, default=0), _STEEPEST + 1))
+
+
 def compare(
     left: Expr, right: Expr, points: Iterable[Point] | None = None, real: bool = True
 ) -> Agreement:
     """Compares two expressions point by point; three differences are enough to stop at."""
     agreement, gap = Agreement(), difference(left, right)
     for point in sample_points(left, right) if points is None else points:
-        value = value_at(gap, point, real)
+        steepness = _steepness(gap, point)
+        if steepness > _STEEPEST:
+            continue
+        value = value_at(gap, point, real, _LEAST_DIGITS + steepness)
         if value is not None:
             (agreement.unequal if value else agreement.equal).append(point)
         elif value_at(left, point, real) is not None:
