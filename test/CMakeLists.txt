@@ -1,0 +1,29 @@
+find_package(doctest CONFIG REQUIRED)
+
+add_executable(three_at_once "${PROJECT_SOURCE_DIR}/docs/examples/three_at_once.cpp")
+target_link_libraries(three_at_once PRIVATE mathsolver::mathsolver)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(mathsolver_tests ${test_sources})
+add_dependencies(mathsolver_tests mathsolver_cli three_at_once)
+target_include_directories(mathsolver_tests PRIVATE .)
+target_link_libraries(mathsolver_tests PRIVATE mathsolver mathsolver_private doctest::doctest)
+target_compile_definitions(mathsolver_tests PRIVATE
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+  MATHSOLVER_PROGRAM="$<TARGET_FILE:mathsolver_cli>"
+  MATHSOLVER_EXAMPLE="$<TARGET_FILE:three_at_once>"
+  MATHSOLVER_SOURCE="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(mathsolver_tests PRIVATE support/precompiled.hpp)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+# Optimising these would double the time of a clean build, and test nothing more.
+target_compile_options(mathsolver_tests PRIVATE -O0)
+target_compile_options(three_at_once PRIVATE -O0)
+
+# One CTest test a file, so that they run side by side and a skipped one is reported.
+list(FILTER test_sources INCLUDE REGEX "_test\\.cpp$")
+foreach(source IN LISTS test_sources)
+  file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
+  add_test(NAME "${name}" COMMAND mathsolver_tests "--source-file=*test/${name}")
+  set_tests_properties("${name}" PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "test cases: +0 ")
+endforeach()

@@ -10,7 +10,6 @@ import json
 import os
 import resource
 import select
-import shutil
 import sys
 import tempfile
 import threading
@@ -42,13 +41,21 @@ def cache_folder() -> Path:
     return (base if base.is_absolute() else Path.home() / ".cache") / "mathsolver"
 
 
-def exit_with_parent(scratch: str) -> None:
+def private_temporary_folder() -> Path:
+    """For when there is no home to write to. Code is imported from it, so it must be ours alone."""
+    folder = Path(tempfile.gettempdir()) / f"mathsolver-{os.getuid()}"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    status = folder.lstat()
+    if status.st_uid != os.getuid() or status.st_mode & 0o077:
+        return Path(tempfile.mkdtemp(prefix="mathsolver-"))
+    return folder
+
+
+def exit_with_parent() -> None:
     """Ends the process when its input is closed, even in the middle of a calculation."""
     poller = select.poll()
     poller.register(sys.stdin.fileno(), select.POLLHUP)
     poller.poll()
-    if scratch:
-        shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)
 
 
@@ -65,14 +72,13 @@ def main() -> None:
         print(json.dumps({"error": problem}), flush=True)
         return
 
-    scratch = ""
     try:
         folder = unpack(bundle, cache_folder())
     except (OSError, RuntimeError):
-        scratch = tempfile.mkdtemp(prefix="mathsolver-")
-        folder = unpack(bundle, Path(scratch))
+        folder = unpack(bundle, private_temporary_folder())
+        os.environ["MPLCONFIGDIR"] = str(folder)
     sys.path.insert(0, str(folder))
-    threading.Thread(target=exit_with_parent, args=(scratch,), daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
 
     limit = int(sys.argv[1]) << 20
     _, hard = resource.getrlimit(resource.RLIMIT_DATA)

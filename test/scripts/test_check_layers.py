@@ -1,0 +1,26 @@
+import runpy
+from pathlib import Path
+
+import pytest
+
+SCRIPT = Path(__file__).parents[2] / "scripts" / "check_layers.py"
+
+
+@pytest.mark.parametrize(
+    ("file", "header", "allowed"),
+    [
+        ("src/engine/a.cpp", '"net/url.hpp"', True),
+        ("src/net/a.cpp", '"net/url.hpp"', True),
+        ("src/net/a.cpp", '"engine/engine.hpp"', False),
+        ("src/net/a.cpp", '"report/report.hpp"', False),
+        ("src/net/a.cpp", '"../engine/engine.hpp"', False),
+        ("src/new/a.cpp", "<string>", False),
+        ("include/mathsolver/a.hpp", '"base/text.hpp"', False),
+        ("include/mathsolver/a.hpp", "<openssl/ssl.h>", False),
+    ],
+)
+def test_includes_go_one_way(tmp_path, file, header, allowed):
+    (tmp_path / file).parent.mkdir(parents=True)
+    (tmp_path / file).write_text(f"#include {header}\n")
+    found = list(runpy.run_path(str(SCRIPT))["violations"](tmp_path))
+    assert (found == []) == allowed

@@ -1,0 +1,162 @@
+#include "support/fake_api.hpp"
+
+#include "support/contract.hpp"
+
+#include <algorithm>
+#include <random>
+
+namespace mathsolver::test {
+namespace {
+
+Handler responds(int status, std::string body, std::string headers = "") {
+    return [status, body = std::move(body), headers = std::move(headers)](const auto&, Peer& peer) {
+        peer.respond(status, body, headers);
+    };
+}
+
+std::string error_body(std::string_view type, std::string_view message, std::string_view code) {
+    json::object error{{"type", type}, {"message", message}, {"details", nullptr}};
+    if (!code.empty()) {
+        error["details"].emplace_object()["error_code"] = code;
+    }
+    return base::write_json(json::object{{"type", "error"}, {"error", error}});
+}
+
+Handler take_first(std::deque<Handler>& script) {
+    Handler first = std::move(script.front());
+    script.pop_front();
+    return first;
+}
+
+} // namespace
+
+std::string png_bytes(std::size_t size) {
+    std::string bytes = "\x89PNG\r\n\x1a\n";
+    while (bytes.size() < size) {
+        bytes += static_cast<char>(bytes.size() * 7 % 251);
+    }
+    return bytes;
+}
+
+Handler streams(std::string bytes, unsigned seed) {
+    return [bytes = std::move(bytes), seed](const auto&, Peer& peer) {
+        std::mt19937 random(seed);
+        peer.begin_stream();
+        for (std::size_t at = 0, size = 0; at < bytes.size(); at += size) {
+            size = 1 + (random() % (random() % 4 == 0 ? 5 : 900));
+            peer.send_chunk(std::string_view(bytes).substr(at, size));
+        }
+        peer.end_stream();
+    };
+}
+
+Handler streams(const Reply& reply) {
+    return streams(reply.stream());
+}
+
+Handler streams_then_cuts(std::string bytes) {
+    return [bytes = std::move(bytes)](const auto&, Peer& peer) {
+        peer.begin_stream();
+        peer.send_chunk(bytes);
+        peer.close();
+    };
+}
+
+Handler streams_then_stalls(std::string bytes) {
+    return [bytes = std::move(bytes)](const auto&, Peer& peer) {
+        peer.begin_stream();
+        peer.send_chunk(bytes);
+        peer.stall();
+    };
+}
+
+Handler stalls() {
+    return [](const auto&, Peer& peer) { peer.stall(); };
+}
+
+Handler fails(int status, std::string_view type, std::string headers, std::string_view error_code) {
+    return responds(status, error_body(type, "Trouble", error_code), std::move(headers));
+}
+
+FakeApi::FakeApi(Certificate certificate)
+    : otherwise_(streams(Reply().text("That is all."))),
+      server_([this](const HttpRequest& request, Peer& peer) { choose(request)(request, peer); },
+              certificate) {}
+
+FakeApi& FakeApi::then(Handler answer) {
+    const std::scoped_lock lock(mutex_);
+    script_.push_back(std::move(answer));
+    return *this;
+}
+
+void FakeApi::otherwise(Handler answer) {
+    const std::scoped_lock lock(mutex_);
+    otherwise_ = std::move(answer);
+}
+
+void FakeApi::add_file(const std::string& id, std::string name, std::string content) {
+    const std::scoped_lock lock(mutex_);
+    files_[id] = {std::move(name), std::move(content)};
+}
+
+void FakeApi::on_file(const std::string& route, Handler answer) {
+    const std::scoped_lock lock(mutex_);
+    file_scripts_[route].push_back(std::move(answer));
+}
+
+Handler FakeApi::choose(const HttpRequest& request) {
+    const std::scoped_lock lock(mutex_);
+    const auto key = request.header("x-api-key") + request.header("authorization");
+    if (key != dummy_key && key != std::string("Bearer ") + dummy_key) {
+        // Echoed, as some gateways do.
+        return responds(401, error_body("authentication_error", "invalid key " + key, ""));
+    }
+    constexpr std::string_view files = "/v1/files/";
+    if (const auto at = request.target.find(files); at != std::string::npos) {
+        return choose_for_file(request.target.substr(at + files.size()));
+    }
+    const auto body = base::parse_json(request.body).value_or(nullptr);
+    if (!request.target.ends_with("/v1/messages") ||
+        base::string_field(body, "model") == "claude-sonnet-4-20250514") {
+        return fails(404, "not_found_error");
+    }
+    if (const auto violation = contract_violation(request); !violation.empty()) {
+        return responds(400, error_body("invalid_request_error", violation, ""));
+    }
+    return script_.empty() ? otherwise_ : take_first(script_);
+}
+
+Handler FakeApi::choose_for_file(const std::string& route) {
+    if (auto& script = file_scripts_[route]; !script.empty()) {
+        return take_first(script);
+    }
+    const auto file = files_.find(route.substr(0, route.find('/')));
+    if (file == files_.end()) {
+        return fails(404, "not_found_error");
+    }
+    const auto& [name, content] = file->second;
+    if (route.ends_with("/content")) {
+        return responds(200, content);
+    }
+    return responds(200, base::write_json(json::object{{"id", file->first},
+                                                       {"type", "file"},
+                                                       {"filename", name},
+                                                       {"size_bytes", content.size()}}));
+}
+
+std::vector<json::value> FakeApi::bodies() const {
+    std::vector<json::value> bodies;
+    for (const auto& request : server_.requests()) {
+        if (request.target.ends_with("/v1/messages")) {
+            bodies.push_back(base::parse_json(request.body).value_or(nullptr));
+        }
+    }
+    return bodies;
+}
+
+std::size_t FakeApi::count(std::string_view target_ending) const {
+    return static_cast<std::size_t>(std::ranges::count_if(
+        server_.requests(), [&](const auto& one) { return one.target.ends_with(target_ending); }));
+}
+
+} // namespace mathsolver::test

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "support/reply.hpp"
+#include "support/server.hpp"
+
+#include <deque>
+#include <mutex>
+
+namespace mathsolver::test {
+
+constexpr const char* dummy_key = "dummy-key-for-tests";
+
+/// Starts as a PNG does.
+std::string png_bytes(std::size_t size = 1000);
+
+// Ways to answer one request.
+Handler streams(std::string bytes, unsigned seed = 1); ///< In chunks of random sizes.
+Handler streams(const Reply& reply);
+Handler streams_then_cuts(std::string bytes);
+Handler streams_then_stalls(std::string bytes);
+Handler stalls();
+Handler fails(int status, std::string_view type, std::string headers = "",
+              std::string_view error_code = "");
+
+/// Anthropic's Messages and Files API on loopback. It turns away a wrong key, a retired model and
+/// what the API calls a 400; other requests get the scripted answers in order, then a closing one.
+class FakeApi {
+public:
+    explicit FakeApi(Certificate certificate = Certificate::valid);
+
+    FakeApi& then(Handler answer);
+    FakeApi& then(const Reply& reply) { return then(streams(reply)); }
+
+    /// Answers every request for a message that the script does not.
+    void otherwise(Handler answer);
+
+    void add_file(const std::string& id, std::string name, std::string content);
+
+    /// Answers the next request for `/v1/files/<route>` in place of the file.
+    void on_file(const std::string& route, Handler answer);
+
+    [[nodiscard]] const Server& server() const { return server_; }
+
+    /// The bodies of the requests for a message.
+    [[nodiscard]] std::vector<json::value> bodies() const;
+    [[nodiscard]] std::size_t count(std::string_view target_ending) const;
+
+private:
+    Handler choose(const HttpRequest& request);
+    Handler choose_for_file(const std::string& route);
+
+    std::mutex mutex_;
+    std::deque<Handler> script_;
+    Handler otherwise_;
+    std::map<std::string, std::deque<Handler>> file_scripts_;
+    std::map<std::string, std::pair<std::string, std::string>> files_;
+    Server server_;
+};
+
+} // namespace mathsolver::test

@@ -1,0 +1,33 @@
+#define DOCTEST_CONFIG_IMPLEMENT
+#include "base/text.hpp"
+
+#include <doctest/doctest.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+namespace {
+
+/// No test may find the developer's key, server or proxy.
+void clear_environment() {
+    std::vector<std::string> names;
+    for (char* const* entry = environ; *entry != nullptr; ++entry) {
+        names.emplace_back(mathsolver::base::split(*entry, '=').front());
+    }
+    for (const auto& name : names) {
+        if (name.starts_with("ANTHROPIC_") ||
+            mathsolver::base::to_lower(name).ends_with("_proxy") ||
+            (name.starts_with("MATHSOLVER_") && name != "MATHSOLVER_TEST_DATA")) {
+            ::unsetenv(name.c_str());
+        }
+    }
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    clear_environment();
+    std::ignore = std::signal(SIGPIPE, SIG_IGN); // For the test servers.
+    return doctest::Context(argc, argv).run();
+}

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "base/precompiled.hpp"
+
+#include <doctest/doctest.h>
