@@ -3,7 +3,6 @@ project(mathsolver VERSION 0.1.0 LANGUAGES CXX)
 
 option(MATHSOLVER_TESTS "Build the tests and the example" ${PROJECT_IS_TOP_LEVEL})
 option(MATHSOLVER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(MATHSOLVER_WERROR "Treat warnings as errors" OFF)
 set(MATHSOLVER_VENV "${PROJECT_SOURCE_DIR}/.venv" CACHE PATH
     "The Python environment that is tried before the python3 on PATH")
 
@@ -35,8 +34,7 @@ target_compile_definitions(mathsolver_private INTERFACE
 target_compile_options(mathsolver_private INTERFACE
   -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
   # g++ reports these in the frames of Asio's coroutines, wrongly.
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete -Wno-restrict -Wno-maybe-uninitialized>
-  $<$<BOOL:${MATHSOLVER_WERROR}>:-Werror>)
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete -Wno-restrict -Wno-maybe-uninitialized>)
 if(MATHSOLVER_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
   # Recycled coroutine frames would hide a use after free.

@@ -1,0 +1,43 @@
+#!/usr/bin/env python3
+"""Holds the includes to the layering in docs/architecture.md."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# A folder may include from itself and from earlier rows.
+ROWS = [
+    ["mathsolver"],
+    ["base"],
+    ["net", "cas", "interpreter", "report"],
+    ["anthropic", "sandbox"],
+    ["tools"],
+    ["engine"],
+    ["solver"],
+    ["batch"],
+    ["cli"],
+]
+ROW_OF = {folder: number for number, row in enumerate(ROWS) for folder in row}
+HIDDEN_FROM_EMBEDDERS = ("boost/beast", "boost/asio/ssl", "openssl/", "fmt/")
+INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.MULTILINE)
+
+
+def violations(root: Path) -> Iterator[str]:
+    for file in sorted([*root.glob("include/**/*.hpp"), *root.glob("src/**/*.[ch]pp")]):
+        name = file.relative_to(root)
+        folder = name.parts[1]
+        if folder not in ROW_OF:
+            yield f"{name}: its folder has no row in {Path(__file__).name}"
+            continue
+        for header in INCLUDE.findall(file.read_text(encoding="utf-8")):
+            source = header.split("/")[0]
+            upward = source != folder and ROW_OF.get(source, -1) >= ROW_OF[folder]
+            leaks = folder == "mathsolver" and header.startswith(HIDDEN_FROM_EMBEDDERS)
+            if upward or leaks or ".." in header:
+                yield f"{name}: may not include {header}"
+
+
+if __name__ == "__main__":
+    found = list(violations(Path(__file__).resolve().parent.parent))
+    sys.exit("\n".join(found) or None)

@@ -1,0 +1,88 @@
+# Installs what is missing and builds. Sourced by the other scripts, with `root` set.
+# Everything it says goes to standard error, and it leaves standard input alone.
+
+say() { echo "mathsolver: $*" >&2; }
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        say "this needs root, and there is no sudo. As root, run: $*"
+        return 1
+    fi
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1 </dev/null) || { echo "$output" | tail -n 40 >&2; return 1; }
+}
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        [ -d "$root/build" ] || say "there is no apt here; install the equivalents of: $*"
+        return 0
+    fi
+    local installed package missing=()
+    installed=$(dpkg-query -W -f '${Package} ${db:Status-Status}\n' "$@" 2>/dev/null || true)
+    for package; do
+        grep -qxF "$package installed" <<<"$installed" || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    say "installing with apt: ${missing[*]}"
+    # One dead repository fails the update, though the others may well serve.
+    as_root apt-get update -qq >&2 </dev/null || true
+    quietly as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+install_build_tools() {
+    # Debian 12's default Boost is 1.74, which has neither JSON nor URL.
+    local boost=
+    if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then boost=1.81; fi
+    install_packages g++ cmake ninja-build pkgconf ca-certificates \
+        "libboost$boost-dev" "libboost-json$boost-dev" "libboost-url$boost-dev" \
+        libssl-dev libfmt-dev libcli11-dev libutf8proc-dev doctest-dev \
+        python3-venv fonts-wqy-microhei
+}
+
+# install_python REQUIREMENTS [DISTRIBUTION_PACKAGES_FOR_THE_FALLBACK...]
+install_python() {
+    local venv="$root/.venv" requirements="$root/scripts/$1" python=/usr/bin/python3
+    local stamp="$venv/.$1" wanted
+    shift
+    wanted=$(cat "$root"/scripts/requirements*.txt)
+    if [ -x "$venv/bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ]; then
+        return 0
+    fi
+    [ -x $python ] || python=python3
+    say "installing with pip, into .venv: the packages in scripts/${requirements##*/}"
+    [ -x "$venv/bin/python" ] || quietly $python -m venv --clear "$venv"
+    if ! quietly "$venv/bin/python" -m pip install --retries 1 --timeout 20 -r "$requirements"; then
+        say "pip could not install them, so the distribution's SymPy and Matplotlib are used" \
+            "instead. Delete .venv to try pip again."
+        install_packages python3-sympy python3-matplotlib python3-lark "$@"
+        quietly $python -m venv --system-site-packages "$venv"
+    fi
+    echo "$wanted" >"$stamp"
+}
+
+# build FOLDER TARGET [CMAKE_OPTIONS...]
+build() {
+    local folder="$root/$1" target=$2 generator=() jobs memory
+    shift 2
+    if [ ! -e "$folder/build.ninja" ] && [ ! -e "$folder/Makefile" ]; then
+        say "building in ${folder##*/}/, which takes a few minutes the first time"
+        if [ ! -e "$folder/CMakeCache.txt" ] && command -v ninja >/dev/null; then
+            generator=(-G Ninja)
+        fi
+        quietly cmake -S "$root" -B "$folder" "${generator[@]}" "$@"
+    fi
+    # A compiler takes up to a gigabyte here.
+    jobs=$(nproc)
+    memory=$(awk '/^MemAvailable/ { print int($2 / 1e6) + 1 }' /proc/meminfo)
+    quietly flock "$folder" cmake --build "$folder" --target "$target" \
+        --parallel $((jobs < memory ? jobs : memory))
+}
