@@ -86,6 +86,8 @@ class Solve(Task):
     guards: tuple[Expr, ...] = ()
     """Parts of the equations as typed, such as 1/x in x^2/x, that a solution must leave defined."""
     pick: Literal["all", "largest", "smallest"] = "all"
+    degrees: bool = False
+    """Whether the unknown's range was given in degrees, so that its values should be too."""
 
 
 @dataclass(frozen=True)

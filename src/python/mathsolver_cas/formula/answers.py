@@ -1,7 +1,8 @@
 """Final answers, in LaTeX and in plain text."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 import sympy as sp
@@ -99,6 +100,18 @@ def as_asked(sheet: Worksheet, task: Task, value: Any) -> Answer:
     digits = sheet.run("decimal", rounded, value, places)
     exact = value.is_Rational and (value * 10**places).is_Integer
     return Answer(digits, digits) if exact else Answer(rf"\approx {digits}", f"≈ {digits}")
+
+
+def with_decimal_text(answer: Answer) -> Answer:
+    """With the decimal after the plain text of an exact real number that is not whole."""
+    value = answer.value
+    if not isinstance(value, sp.Expr) or not value.is_number or is_approximate(value):
+        return answer
+    if value.is_Integer or not (value.evalf().is_Float and 1e-99 < abs(value) < 1e99):
+        return answer
+    decimal = to_text(value.evalf(10))
+    sign = "=" if value == sp.Rational(*Decimal(decimal).as_integer_ratio()) else "≈"
+    return replace(answer, text=f"{answer.text} {sign} {decimal}")
 
 
 def _places_needed(value: sp.Expr) -> int:

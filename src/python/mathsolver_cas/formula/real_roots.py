@@ -23,7 +23,7 @@ Window = tuple[sp.Expr, sp.Expr]
 
 EVERYWHERE = (-sp.oo, sp.oo)
 _SEARCH_RADIUS = 10**6
-_MOST_DEGREE = 200
+_MOST_DEGREE = 60
 _SECONDS = 5
 _WAVES = (sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc)
 
@@ -96,7 +96,9 @@ def real_roots(
         candidates = []
         for polynomial in polynomials:
             if polynomial == 0:
-                raise WholeIntervals("The equation holds throughout an interval.")
+                raise WholeIntervals(
+                    "The equation may hold on whole intervals, which were not found."
+                )
             found = sheet.run("roots", recipes.polynomial_roots, polynomial, x)
             explain_polynomial(working, polynomial, x, found)
             candidates = candidates + found if candidates else found
@@ -244,7 +246,7 @@ def _transcendental_roots(
     from .recipes import sampling
 
     if within(2, sp.simplify, f) == 0:
-        raise WholeIntervals("The equation holds wherever it is defined.")
+        raise WholeIntervals("The equation may hold on whole intervals, which were not found.")
     low, high = max(window[0], -_SEARCH_RADIUS), min(window[1], _SEARCH_RADIUS)
     # A little beyond the ends, so that a root at an end shows as a change of sign.
     search = (f, x, round(float(low) - 0.001, 4), round(float(high) + 0.001, 4))

@@ -1,15 +1,18 @@
 """Builders for differential equations and phase portraits."""
 
+from dataclasses import replace
+
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from .. import tasks
+from ..notation import to_latex
 from .formulas import Formula, Formulas, listing, shown
 from .request import NotUnderstood
 
 
 def _differential_equations(formulas: Formulas) -> list[Formula]:
-    defined = {f.defined_name for f in formulas.left}
+    defined = {f.defined_name for f in formulas.left if f.defined_name and f.value.rhs.free_symbols}
     return [
         formula
         for formula in formulas.left
@@ -83,6 +86,20 @@ def _initial_value(
     return [tasks.InitialValue(*condition, values[0]) for condition in found]
 
 
+def _join_values_to_their_point(
+    formulas: Formulas, functions: tuple[sp.Expr, ...], x: sp.Symbol
+) -> None:
+    """`y = 5 when x = 0` is y(0) = 5."""
+    formulas.left += [formulas.read(token) for (token,) in formulas.request.take_all("at")]
+    points = [formula for formula in formulas.left if formula.defined_name == x]
+    values = [formula for formula in formulas.left if formula.defined_name in functions]
+    if len(points) == 1 and values and not any(formula.value.rhs.has(x) for formula in values):
+        formulas.take(*points, *values)
+        for formula in values:
+            condition = sp.Eq(formula.value.lhs.subs(*points[0].value.args), formula.value.rhs)
+            formulas.left.append(replace(formula, value=condition, latex=to_latex(condition)))
+
+
 def ode(formulas: Formulas) -> tasks.Task:
     written, equations, functions, x = _system(formulas)
     names = {function.name for function in functions}
@@ -98,6 +115,7 @@ def ode(formulas: Formulas) -> tasks.Task:
         raise NotUnderstood(
             f"The equation is of order {order}, which is not what the question says."
         )
+    _join_values_to_their_point(formulas, functions, x)
     stated = [f for f in formulas.left if f.value.has(AppliedUndef)]
     formulas.take(*stated)
     conditions = [each for formula in stated for each in _initial_value(formula, functions, x)]

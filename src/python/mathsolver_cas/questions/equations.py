@@ -62,6 +62,9 @@ def solve(formulas: Formulas) -> tasks.Task:
     equations = tuple(relation for relation in relations if isinstance(relation, sp.Eq))
     letters = set().union(*(relation.free_symbols for relation in equations or relations))
     unknowns = _unknowns(letters, named, len(equations) or 1)
+    for token in (token for phrase in formulas.request.take_all("parameter") for token in phrase):
+        if formulas.symbol(token) not in letters - set(unknowns):
+            raise NotUnderstood(f"The solution cannot be given in terms of {token.place}.")
     restrictions = [relation for relation in relations if not isinstance(relation, sp.Eq)]
     limits = [relation for span in ranges for relation in _bounds(span, unknowns)]
     if sign := formulas.request.take_value("sign"):
@@ -92,6 +95,8 @@ def solve(formulas: Formulas) -> tasks.Task:
         numbers=numbers,
         restrictions=(*restrictions, *limits),
         guards=guards,
+        degrees=any("°" in span.token.value + span.last.value for span in ranges)
+        and not any("°" in f.token.value for f in stated),
         pick="largest" if pick == "largest" else "smallest" if pick else "all",
         reading=reading + (f", and take the {pick} solution." if pick else "."),
     )

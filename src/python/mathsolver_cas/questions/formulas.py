@@ -54,6 +54,7 @@ class Range:
     low: sp.Expr
     high: sp.Expr
     token: Token
+    last: Token
     open_ends: tuple[bool, bool] = (False, False)
 
 
@@ -201,7 +202,7 @@ class Formulas:
             named = {variable, again, *map(self.symbol, name)} - {None}
             if len(named) > 1:
                 raise NotUnderstood(f"The range that ends with {last.place} has two variables.")
-            found.append(Range(next(iter(named), None), low, high, first))
+            found.append(Range(next(iter(named), None), low, high, first, last))
         for pair, *name in self.request.take_all("interval"):
             written = self.read(replace(pair, value=f"x ∈ {pair.value}"))
             found += [
@@ -238,6 +239,7 @@ def _written_range(formula: Formula) -> list[Range]:
                 span.start,
                 span.end,
                 formula.token,
+                formula.token,
                 (bool(span.left_open), bool(span.right_open)),
             )
         ]
@@ -250,5 +252,5 @@ def _written_range(formula: Formula) -> list[Range]:
             x = lower.gts
             if x == upper.lts and x.is_Symbol and lower.lts.is_number and upper.gts.is_number:
                 strict = ("=" not in lower.rel_op, "=" not in upper.rel_op)
-                return [Range(x, lower.lts, upper.gts, formula.token, strict)]
+                return [Range(x, lower.lts, upper.gts, formula.token, formula.token, strict)]
     return []

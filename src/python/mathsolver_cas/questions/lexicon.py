@@ -12,8 +12,8 @@ _INSTRUCTIONS = {
         partial fraction expansion|into partial fractions|部分分式|部分分式分解""",
     "complete the square": "complete the square|completed square form|vertex form|配方",
     "solve": """solve|solving|solution|solutions|solution set|general solution|particular solution|
-        isolate|rearrange|解|求解|解出|解集|通解|特解|解方程|解方程组|解不等式组|解不等式""",
-    "roots": "roots|root|zeros|zeroes|根|零点",
+        isolate|rearrange|the subject|解|求解|解出|解集|通解|特解|解方程|解方程组|解不等式组|解不等式""",
+    "roots": "roots|root|zeros|zeroes|x-intercepts|x intercepts|根|零点",
     "differentiate": """differentiate|derivative|diff|differentiation|partial derivative|
         partially differentiate|导数|求导|导函数|偏导数|偏导|导""",
     "integrate": """integrate|integral|antiderivative|anti-derivative|primitive|integration|
@@ -52,7 +52,7 @@ _INSTRUCTIONS = {
 
 _WORDS = {
     # These ask for an answer or name its subject, and add nothing to what is asked.
-    "FILLER": """the|of|please|can you|could you|would you|help me|me|find|determine|compute|
+    "FILLER": """the|of|please|pls|plz|thx|make|can you|could you|would you|help me|me|find|determine|compute|
         calculate|work out|obtain|give|get|take|what is|what are|what's|whats|how much is|what|
         which|show me|tell me|i need|i want|write|write down|express|state|list|perform|decompose|
         convert|put|classify|value|values|all|every|each|possible|following|this|these|given|
@@ -76,6 +76,7 @@ _WORDS = {
         使得|值|是多少|是什么|等于多少|等于几|多少|所有|全部|把|将|进行|一下|它|其|时|上|内|则|式|成|点|
         结果|分类|并且""",
     "AND": "and|和|与|及|并|且|以及",
+    "USING": "in terms of",
     "IS": "is|does",
     "FOR": "for|当",
     "WHEN": "when|as",
@@ -146,6 +147,7 @@ SPOKEN_NOTATION = {
     r"\b(?:negative|minus) infinity\b|负无穷大?": "-∞",
     r"\b(?:positive|plus) infinity\b|正?无穷大?": "∞",
     r"(?<=\d)\s*(?:degrees\b|度)": "°",
+    r"\b(\d) ?[x×] ?\1(?= matrix)": "",
     r"\bplus\b|加上?": "+",
     r"\bminus\b|减去?": "-",
     r"\btimes\b|\bmultiplied by\b|乘以": "*",

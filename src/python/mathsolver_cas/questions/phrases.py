@@ -1,5 +1,8 @@
 """The grammar of phrases. They may come in any order, which serves English and Chinese alike."""
 
+import re
+from dataclasses import replace
+
 from .request import NotUnderstood, Request, Token
 
 _MATHEMATICS = ("FORMULA", "NAME", "NUMBER", "PAIR")
@@ -53,6 +56,9 @@ _RULES: list[tuple[str, dict[str, tuple[int, ...]]]] = [
     ("UPTO M", {"last term": (1,)}),
     # Variables and their kinds.
     ("FOR NAME IS FORMULA", {"variable": (1,), "equation": (3,)}),
+    ("NAME IS FORMULA", {"variable": (0,), "equation": (2,)}),
+    ("USING NAME AND NAME", {"parameter": (1, 3)}),
+    ("USING NAME", {"parameter": (1,)}),
     ("WRT NAME", {"variable": (1,)}),
     ("FOR NAME", {"variable": (1,)}),
     ("NUMBERS", {"numbers": (0,)}),
@@ -91,8 +97,18 @@ def _starts_bare_range(tokens: list[Token]) -> bool:
     return ends and bool(equals) and name.strip().isalpha()
 
 
+def _without_call_syntax(tokens: list[Token]) -> list[Token]:
+    """`integrate(x^2, x)` is `integrate x^2 for x`."""
+    if _fits(["INSTRUCTION", "PAIR"], tokens) and len(tokens) == 2:
+        call = re.fullmatch(r"\((.+),\s*([a-zA-Z])\s*\)", tokens[1].value)
+        if call and tokens[0].value in ("differentiate", "integrate", "solve"):
+            pieces = (("FORMULA", call[1]), ("FOR", ""), ("NAME", call[2]))
+            return [tokens[0], *(replace(tokens[1], kind=k, value=v) for k, v in pieces)]
+    return tokens
+
+
 def parse(tokens: list[Token]) -> Request:
-    request, at = Request(), 0
+    request, at, tokens = Request(), 0, _without_call_syntax(tokens)
     while at < len(tokens):
         ahead = tokens[at : at + 6]
         if _starts_bare_range(ahead):

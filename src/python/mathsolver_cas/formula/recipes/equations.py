@@ -12,7 +12,8 @@ def polynomial_roots(polynomial: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
     """Every root, real or complex, as often as it is repeated."""
     found = []
     for factor, power in sp.Poly(polynomial, x).factor_list()[1]:
-        roots = sp.roots(factor, multiple=True, cubics=False, quartics=False)
+        short = factor.degree() <= 8 or factor.length() == 2
+        roots = sp.roots(factor, multiple=True, cubics=False, quartics=False) if short else []
         if len(roots) < factor.degree():  # There is no formula worth reading.
             roots = factor.nroots(n=50, maxsteps=500)
         found += roots * power
@@ -118,3 +119,9 @@ def combinations_that_fit(
 
 def values_at(expression: sp.Expr, x: sp.Symbol, points: list[sp.Expr]) -> list[sp.Expr]:
     return [sp.simplify(expression.subs(x, point)) for point in points]
+
+
+def in_degrees(angles: list[sp.Expr]) -> list[sp.Expr]:
+    """Exact where they are fractions, and otherwise as decimals."""
+    degrees = [sp.expand(angle * 180 / sp.pi) for angle in angles]
+    return [angle if angle.is_Rational else angle.evalf(30) for angle in degrees]

@@ -27,3 +27,11 @@ def with_constants(solution: list[sp.Eq], constants: dict[sp.Symbol, sp.Expr]) -
     formulas = [equation.rhs.subs(constants) for equation in solution]
     shortest = [min(f, sp.expand(f), sp.simplify(f), key=sp.count_ops) for f in formulas]
     return [sp.Eq(equation.lhs, f) for equation, f in zip(solution, shortest, strict=True)]
+
+
+def with_logarithms_real_at(solution: list[sp.Eq], point: dict[sp.Symbol, sp.Expr]) -> list[sp.Eq]:
+    """With ln(-u), which has the same derivative, for each ln u whose u is negative there."""
+    return [
+        equation.replace(sp.log, lambda u: sp.log(-u if u.subs(point).is_negative else u))
+        for equation in solution
+    ]

@@ -1,6 +1,7 @@
 """Floating-point work on whole arrays: sampling, searching for roots, following a flow."""
 
 import math
+import re
 from typing import Any
 
 import numpy as np
@@ -19,11 +20,13 @@ def sample(f: sp.Expr, at: dict[sp.Expr, Any]) -> Any:
             return sum(parts) if name == "add" else math.prod(parts)
         if name in ("sec", "csc", "cot"):
             return 1 / {"sec": np.cos, "csc": np.sin, "cot": np.tan}[name](*parts)
-        function = getattr(np, "power" if name == "pow" else name, None)
-        if isinstance(function, np.ufunc):
-            return function(*parts)
-        one = np.vectorize(lambda *v: sample(f.func(*v).evalf(), {}), otypes=[float])
-        return one(*parts)
+        function = getattr(
+            np, re.sub("^a(?=sin|cos|tan)", "arc", name.replace("pow", "power")), None
+        )
+        if not isinstance(function, np.ufunc):
+            one = math.erf if name == "erf" else lambda *v: sample(f.func(*v).evalf(), {})
+            function = np.vectorize(one, otypes=[float])
+        return function(*parts)
 
 
 def numerical_roots(f: sp.Expr, x: sp.Symbol, low: float, high: float) -> list[sp.Expr] | None:

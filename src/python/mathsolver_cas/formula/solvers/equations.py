@@ -85,6 +85,10 @@ def chosen(sheet: Worksheet, task: Solve, values: list[sp.Expr]) -> list[sp.Expr
 def _listing(sheet: Worksheet, task: Solve, x: sp.Symbol, roots: list[sp.Expr]) -> Answer:
     if not roots:
         return NO_SOLUTION
+    if task.degrees:
+        angles = sheet.run("degrees", recipes.in_degrees, roots)
+        marked = (joined([as_asked(sheet, task, a), Answer(r"^\circ", "°")], "") for a in angles)
+        return joined(angle.labelled(x) for angle in marked)
     decimals = [with_decimal(root) for root in roots if r"\approx" in with_decimal(root)]
     if decimals:
         sheet.notes.append("As decimals: " + ", ".join(f"${text}$" for text in decimals) + ".")

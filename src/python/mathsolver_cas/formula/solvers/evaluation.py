@@ -5,7 +5,7 @@ import sympy as sp
 from ...notation import to_latex
 from ...questions.operators import OPERATORS, peel
 from ...tasks import Evaluate
-from ..answers import Answer, as_asked, is_finished, with_decimal
+from ..answers import Answer, as_asked, is_finished, with_decimal, with_decimal_text
 from ..declined import Declined
 from ..real import require_defined
 from ..recipes import algebra as recipes
@@ -32,7 +32,7 @@ def evaluate(sheet: Worksheet, task: Evaluate) -> Answer:
             f"Work it out exactly{rule}.",
             chain(*[expression] * (expression != value), with_decimal(value)),
         )
-        if value.has(sp.I) and not task.conventions:
+        if value.evalf().has(sp.I) and not any("imaginary" in c for c in task.conventions):
             sheet.notes.append("The value is not real: this is the principal complex value.")
     else:
         value = sheet.run("value", recipes.simplest, expression)
@@ -41,7 +41,7 @@ def evaluate(sheet: Worksheet, task: Evaluate) -> Answer:
         raise Declined("The value depends on conditions on the letters.")
     if task.picture:
         sheet.warnings.append("There is nothing to draw for a value.")
-    return as_asked(sheet, task, value)
+    return with_decimal_text(as_asked(sheet, task, value))
 
 
 def without_operators(sheet: Worksheet, expression: sp.Basic) -> sp.Basic:

@@ -6,7 +6,16 @@ import sympy as sp
 
 from ...notation import to_latex
 from ...tasks import Integrate
-from ..answers import Answer, answer_of, as_asked, in_words, is_finished, joined, with_decimal
+from ..answers import (
+    Answer,
+    answer_of,
+    as_asked,
+    in_words,
+    is_finished,
+    joined,
+    with_decimal,
+    with_decimal_text,
+)
 from ..declined import Declined
 from ..real import (
     assuming,
@@ -120,6 +129,11 @@ def _definite(
         raise Declined("The bounds of an integral must be real.")
     if sp.Tuple(start, end).free_symbols or f.free_symbols - {x}:
         return as_asked(sheet, task, _with_letters(sheet, f, x, start, end))
+    if start > end:
+        sheet.step(
+            "Exchanging the bounds changes the sign.", to_latex(sp.Integral(-f, (x, end, start)))
+        )
+        f, start, end = -f, end, start
     points = _split_points(sheet, f, x, start, end)
     pieces = _exact_pieces(sheet, f, x, points)
     with sheet.figure_for(task):
@@ -141,7 +155,7 @@ def _definite(
     if estimate is not None and abs(value.evalf(20) - estimate) > abs(estimate) / 10**9:
         raise Declined("SymPy's exact value of the integral disagrees with numerical integration.")
     sheet.conclude("So the integral is:", with_decimal(value))
-    return as_asked(sheet, task, value)
+    return with_decimal_text(as_asked(sheet, task, value))
 
 
 def _split_points(
@@ -154,7 +168,8 @@ def _split_points(
     conditions = [with_real_roots(condition) for condition in domain_conditions(f)]
     if not all(holds(conditions, {x: point_between(*p)}) for p in pairwise([low, *inside, high])):
         raise Declined("The integrand is not real over the whole range of integration.")
-    if (low, high) == (-sp.oo, sp.oo) and not inside and within(2, sp.limit, f, x, sp.oo) != 0:
+    if (low, high) == (-sp.oo, sp.oo) and not inside:
+        sheet.step("Each infinite end must converge by itself, so split the integral at 0.")
         return [start, sp.Integer(0), end]
     if inside:
         places = ", ".join(map(inline, inside))
@@ -171,9 +186,7 @@ def _exact_pieces(
     if any(point.has(sp.Float) for point in points):
         return None
     pieces = None
-    if points[0] < points[-1] and all(
-        root.base == x and points[0] >= 0 for root in f.find(is_odd_root)
-    ):
+    if all(root.base == x and points[0] >= 0 for root in f.find(is_odd_root)):
         pieces = _by_fundamental_theorem(sheet, f, x, points)
     if pieces is None:
         pieces = within(2 * _SECONDS, recipes.integrals_between, with_real_roots(f), x, points)

@@ -88,6 +88,8 @@ def _closed_form(sheet: Worksheet, task: SolveOde) -> list[Branch] | None:
             sheet.notes.append(
                 f"${_shown(task, branch)[0]}$ is a solution too, which the formula omits."
             )
+        if any(equation.rhs.has(sp.log) for branch in branches for equation in branch):
+            sheet.notes.append("The formula holds where its logarithms are real.")
         if not _is_linear(task):
             sheet.notes.append(
                 "A non-linear equation may have singular solutions beside the general one."
@@ -107,6 +109,8 @@ def _closed_form(sheet: Worksheet, task: SolveOde) -> list[Branch] | None:
 
 def _general_solution(sheet: Worksheet, task: SolveOde) -> list[Branch] | None:
     equations, functions = list(task.equations), list(task.functions)
+    if sp.Tuple(*equations).has(sp.Abs, sp.sign, sp.floor, sp.ceiling, sp.Max, sp.Min):
+        return None  # SymPy solves one case of these, and gives it as the whole solution.
     branches = sheet.attempt(_SECONDS, "general", recipes.general_solution, equations, functions)
     if not branches or not all(is_finished(e) for branch in branches for e in branch):
         return None
@@ -187,6 +191,10 @@ def _conditions(task: SolveOde) -> list[tuple[sp.Expr, int, sp.Expr, sp.Expr]]:
 def _particular(sheet: Worksheet, task: SolveOde, branch: Branch) -> list[Branch]:
     """The members of this branch that meet the conditions."""
     x, conditions = task.variable, _conditions(task)
+    start = {x: task.conditions[0].point}
+    logarithms = sp.Tuple(*branch).atoms(sp.log)
+    if _is_linear(task) and any(each.args[0].subs(start).is_negative for each in logarithms):
+        branch = sheet.run("real_form", recipes.with_logarithms_real_at, branch, start)
     found = []
     with sheet.draft() as keep:
         for constants in (
@@ -237,7 +245,11 @@ def _require_unique_solution(task: SolveOde) -> None:
     rates, names = form
     start = {sp.Symbol(c.function.name + "'" * c.order): c.value for c in task.conditions}
     start[task.variable] = task.conditions[0].point
-    if sp.Matrix(rates).jacobian(names[1:]).subs(start).has(sp.zoo, sp.nan, sp.oo):
+    if (
+        sp.Tuple(*rates, *sp.Matrix(rates).jacobian(names[1:]))
+        .xreplace(start)
+        .has(sp.zoo, sp.nan, sp.oo)
+    ):
         raise Declined(
             "The equation is singular at the initial values, so its solution may not be unique."
         )
@@ -249,7 +261,10 @@ def _lifetime(sheet: Worksheet, task: SolveOde, branches: list[Branch]) -> Windo
     formulas = sp.Tuple(*(assuming(equation.rhs) for equation in branches[0]))
     if len(branches) == 1 and task.conditions and formulas.free_symbols == {x}:
         start = task.conditions[0].point
+        solution = {equation.lhs: equation.rhs for equation in branches[0]}
+        in_equations = (e for each in task.equations for e in edges(gap(each), task.variable))
         breaks = [edge for formula in formulas for edge in edges(formula, x)]
+        breaks += [assuming(edge.subs(solution).doit()) for edge in in_equations]
         for window in (EVERYWHERE, (start - 20, start + 20)):
             if (points := within(2, breakpoints, Worksheet(), breaks, x, window)) is not None:
                 low = max([low, *(point for point in points if point < start)])

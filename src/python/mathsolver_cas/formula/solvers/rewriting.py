@@ -1,5 +1,6 @@
 """Simplifying, factorising, expanding, partial fractions and completing the square."""
 
+import math
 from collections.abc import Callable
 
 import sympy as sp
@@ -15,6 +16,7 @@ from ..working.equations import bracketed, either
 from ..worksheet import Worksheet, chain, inline
 
 _MOST_DEGREE = 500
+_MOST_TERMS = 20_000
 
 
 def rewrite(sheet: Worksheet, task: Rewrite) -> Answer:
@@ -29,6 +31,8 @@ def rewrite(sheet: Worksheet, task: Rewrite) -> Answer:
     powers = (p for p in f.atoms(sp.Pow) if p.exp.is_Rational and p.base.free_symbols)
     if any(abs(power.exp) > _MOST_DEGREE for power in powers):
         raise Declined(f"The formula engine rewrites powers up to {_MOST_DEGREE}.")
+    if _terms_when_expanded(f) > _MOST_TERMS:
+        raise Declined(f"Multiplied out, this could have more than {_MOST_TERMS:,} terms.")
     result = _FORMS[task.form](sheet, task, f)
     if task.picture:
         with sheet.figure_for(task):
@@ -37,6 +41,16 @@ def rewrite(sheet: Worksheet, task: Rewrite) -> Answer:
             curves = {label(sp.Symbol("y"), "=", result): result}
             draw_graph(sheet, "graph", "Graph", curves, _variable(result), task.picture)
     return as_asked(sheet, task, result)
+
+
+def _terms_when_expanded(f: sp.Expr) -> int:
+    """An upper bound, which is loose where like terms would combine."""
+    if len(f.free_symbols) < 2 or not (f.is_Add or f.is_Mul or (f.is_Pow and f.exp.is_Integer)):
+        return len(f.args) if f.is_Add else 1
+    counts = [_terms_when_expanded(part) for part in f.args]
+    if f.is_Pow:
+        return math.comb(abs(int(f.exp)) + counts[0] - 1, counts[0] - 1)
+    return sum(counts) if f.is_Add else math.prod(counts)
 
 
 def _variable(f: sp.Expr) -> sp.Symbol:
