@@ -3,13 +3,13 @@
 Each operation imports what it needs when it is first asked for, since start-up time counts.
 """
 
+import gc
 import json
 import os
-import platform
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
-from importlib import import_module, metadata
+from importlib import import_module
 from typing import Any, TextIO
 
 Message = dict[str, Any]
@@ -57,6 +57,9 @@ def _grade(request: Message) -> Message:
 
 
 def _versions(_: Message) -> Message:
+    import platform
+    from importlib import metadata
+
     required = {name: import_module(name).__version__ for name in ("sympy", "mpmath", "lark")}
     try:
         matplotlib = metadata.version("matplotlib")
@@ -95,6 +98,8 @@ def serve(requests: Iterable[bytes], replies: TextIO) -> None:
 
 
 def main() -> None:
+    # Importing SymPy makes a great many lasting objects; collecting among them is wasted time.
+    gc.set_threshold(100_000)
     # Replies get a descriptor of their own, so that a library's stray print cannot corrupt them.
     with os.fdopen(os.dup(1), "w", encoding="ascii") as replies:
         os.dup2(2, 1)

@@ -53,10 +53,10 @@ def numerical_roots(f: sp.Expr, x: sp.Symbol, low: float, high: float) -> list[s
 
 
 def bisect(f: sp.Expr, x: sp.Symbol, low: sp.Float, high: sp.Float) -> sp.Float:
-    rising = f.evalf(60, subs={x: low}).is_negative
+    rising = f.xreplace({x: low}).evalf(60).is_negative
     for _ in range(170):
         middle = (low + high) / 2
-        if f.evalf(60, subs={x: middle}).is_negative == rising:
+        if f.xreplace({x: middle}).evalf(60).is_negative == rising:
             low = middle
         else:
             high = middle

@@ -88,7 +88,7 @@ def _one_sided(sheet: Worksheet, f: sp.Expr, x: sp.Symbol, point: sp.Expr, side:
         ):
             raise Declined("The limit depends on the values of the other letters.")
         sheet.notes.append("The other letters are taken to be constants with no special values.")
-    elif point.is_number and within(2, _contradicted, f, x, point, side, value):
+    elif point.is_number and within(1, _contradicted, f, x, point, side, value):
         raise Declined("SymPy's value of the limit disagrees with the function's values near it.")
     return value
 
