@@ -1,0 +1,154 @@
+"""What the sandbox can see and do: bubblewrap's command line."""
+
+import json
+import os
+import shutil
+import site
+import sys
+from dataclasses import dataclass, field
+
+from ..protocol import Failure, Message
+
+_HOME = "/home/sandbox"
+_VENV = "/opt/python"
+_PACKAGES = "/opt/packages"
+_RUNTIME = "/opt/mathsolver/runtime.zip"
+_SHARED_MEMORY_BYTES = 64 << 20
+
+_NAMESPACES = (
+    *("--unshare-all", "--unshare-user", "--disable-userns", "--hostname", "sandbox"),
+    *("--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"),
+    *("--die-with-parent", "--new-session", "--as-pid-1"),
+)
+_SYSTEM = ("/usr", "/etc/alternatives", "/etc/ld.so.cache", "/etc/fonts", "/etc/matplotlibrc")
+_USUALLY_LINKS = ("/bin", "/sbin", "/lib", "/lib32", "/lib64")
+_ENVIRONMENT = {
+    "PATH": f"{_VENV}/bin:/usr/local/bin:/usr/bin:/bin",
+    "HOME": _HOME,
+    "LANG": "C.UTF-8",
+    "INPUT_DIR": f"{_HOME}/inputs",
+    "OUTPUT_DIR": f"{_HOME}/outputs",
+    "MPLBACKEND": "Agg",
+    "MPLCONFIGDIR": "/tmp/.matplotlib",
+    "PYTHONUNBUFFERED": "1",
+    # Each further thread or arena would take over 60 MiB of the address space.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",
+}
+_SUPERVISOR = (
+    f"import sys; sys.path.insert(0, '{_RUNTIME}'); "
+    "from mathsolver_sandbox.local.supervisor import main; main(sys.argv[1])"
+)
+
+
+@dataclass
+class Plan:
+    program: str
+    arguments: list[str] = field(default_factory=list)
+    environment: dict[str, str] = field(default_factory=lambda: dict(_ENVIRONMENT))
+    descriptors: list[int] = field(default_factory=list)
+    private_sources: list[int] = field(default_factory=list)
+    """Which of the arguments are folders that another user may be unable to reach."""
+    writable: list[str] = field(default_factory=list)
+
+    def bind(self, source: str, target: str, writable: bool = False) -> None:
+        self.private_sources.append(len(self.arguments) + 1)
+        self.arguments += ["--bind" if writable else "--ro-bind", source, target]
+        if writable:
+            self.writable.append(source)
+
+    def add_file(self, target: str, content: bytes) -> None:
+        descriptor = os.memfd_create("file")
+        os.pwrite(descriptor, content, 0)
+        self.descriptors.append(descriptor)
+        self.arguments += ["--file", str(descriptor), target]
+
+
+def _add_system(plan: Plan) -> None:
+    for path in (*_SYSTEM, *_USUALLY_LINKS):
+        if path in _USUALLY_LINKS and os.path.islink(path):
+            plan.arguments += ["--symlink", os.readlink(path), path]
+        else:
+            plan.arguments += ["--ro-bind-try", path, path]
+    plan.arguments += ["--proc", "/proc", "--dev", "/dev"]
+    plan.arguments += ["--size", str(_SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm"]
+    plan.add_file("/etc/passwd", f"sandbox:x:1000:1000::{_HOME}:/bin/sh\n".encode())
+    plan.add_file("/etc/group", b"sandbox:x:1000:\n")
+    plan.add_file("/etc/hosts", b"127.0.0.1 localhost sandbox\n")
+
+
+def _bind_libraries(plan: Plan, prefix: str, target: str) -> None:
+    for name in ("lib", "lib64"):
+        if os.path.isdir(source := os.path.join(prefix, name)):
+            plan.bind(source, os.path.join(target, name))
+
+
+def _add_python(plan: Plan) -> None:
+    """A prefix may be a project or `~/.local`, so only its libraries and the program are bound."""
+    base = os.path.realpath(sys.base_prefix)
+    program = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+    if not program.startswith("/usr/"):
+        # It keeps its path, which may be compiled in, unless the model could write there.
+        target = "/opt/python-base" if base.startswith(("/tmp/", f"{_HOME}/")) else base
+        _bind_libraries(plan, base, target)
+        plan.bind(program, inside := os.path.join(target, "bin", os.path.basename(program)))
+        program = inside
+
+    if sys.prefix != sys.base_prefix:
+        _bind_libraries(plan, sys.prefix, _VENV)
+    sees_base = str(sys.base_prefix in site.PREFIXES).lower()
+    settings = f"home = {os.path.dirname(program)}\ninclude-system-site-packages = {sees_base}\n"
+    plan.add_file(f"{_VENV}/pyvenv.cfg", os.fsencode(settings))
+    for name in ("python", "python3"):
+        plan.arguments += ["--symlink", program, f"{_VENV}/bin/{name}"]
+
+
+def plan(workspace: str, packages: str | None, archive: str, limits: Message) -> Plan:
+    program = shutil.which("bwrap")
+    if program is None:
+        raise Failure(
+            "unavailable",
+            "The local sandbox needs bubblewrap, and code is never run without it. Install it "
+            "(sudo apt install bubblewrap), or use --sandbox none.",
+        )
+    result = Plan(program, list(_NAMESPACES))
+    _add_system(result)
+    _add_python(result)
+    with open(archive, "rb") as file:
+        result.add_file(_RUNTIME, file.read())
+    if packages:
+        result.bind(packages, _PACKAGES)
+        result.environment["PYTHONPATH"] = _PACKAGES
+    result.bind(os.path.join(workspace, "home"), _HOME, writable=True)
+    result.bind(os.path.join(workspace, "tmp"), "/tmp", writable=True)
+    result.arguments += ["--symlink", "/tmp/large_tool_results", "/large_tool_results"]
+    for path in ("/dev", "/proc", "/"):
+        result.arguments += ["--remount-ro", path]
+    result.arguments += ["--chdir", _HOME, f"{_VENV}/bin/python3", "-I", "-c", _SUPERVISOR]
+    result.arguments.append(json.dumps(limits))
+    return result
+
+
+def _remedy(complaint: str) -> str:
+    if "Unknown option" in complaint:
+        return "Install bubblewrap 0.8 or later."
+    if not any(sign in complaint for sign in ("namespace", "uid map", "RTM_NEW", "mount", "slave")):
+        return "Check that --python names a Python 3.10 or later that every user may read."
+    return (
+        "This system forbids user namespaces. On Ubuntu 24.04 and later, allow them for bwrap: "
+        "echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' | "
+        "sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap . "
+        "In Docker, start the container with --security-opt seccomp=unconfined --security-opt "
+        "apparmor=unconfined --security-opt systempaths=unconfined. Elsewhere, see that the "
+        "sysctls user.max_user_namespaces and kernel.unprivileged_userns_clone are not 0."
+    )
+
+
+def explain(complaint: str) -> Failure:
+    reason = (complaint.strip().splitlines() or ["no message"])[-1]
+    return Failure(
+        "unavailable",
+        f"The local sandbox cannot start ({reason}), and code is never run without it. "
+        f"{_remedy(complaint)} Or use --sandbox none.",
+    )

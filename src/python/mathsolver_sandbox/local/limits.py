@@ -1,0 +1,80 @@
+"""Holds the sandbox to its limits, and names the one that was hit."""
+
+import os
+import resource
+import signal
+import threading
+from contextlib import suppress
+
+from . import usage
+
+_MIB = 1 << 20
+_ROOM_TO_CLEAR_UP = 256 << 10
+_LAST_CHARACTERS = 2000
+# Lets code cross the limit and be stopped. At the kernel's limit no command could start any more.
+_SPARE_TASKS = 8
+
+# How programs report the kernel's refusal.
+_SIGNS = {
+    "memory": (
+        *("MemoryError", "Cannot allocate memory", "cannot allocate", "bad_alloc"),
+        *("memory exhausted", "Memory allocation", "failed to map segment", "Out of memory"),
+    ),
+    "disk": ("File too large", "File size limit exceeded"),
+    "processes": (
+        *("fork: retry", "fork: Resource", "Cannot fork", "can't start new thread"),
+        "BlockingIOError: [Errno 11]",
+    ),
+}
+
+
+class Limits:
+    def __init__(self, memory: int, disk: int, processes: int) -> None:
+        """Sizes are in MiB."""
+        self._memory, self._disk, self._processes = memory * _MIB, disk * _MIB, processes
+        self._names = {
+            "memory": f"the sandbox's memory limit of {memory} MiB",
+            "disk": f"the sandbox's disk limit of {disk} MiB",
+            "processes": f"the sandbox's process limit of {processes}",
+        }
+        self._lock = threading.Lock()
+        self.breaches: list[str] = []
+        """Each limit for which everything was killed, in order."""
+
+    def impose(self) -> None:
+        """On this process, and so on all that it starts."""
+        for kind, wanted in (
+            (resource.RLIMIT_AS, self._memory),
+            (resource.RLIMIT_FSIZE, self._disk),
+            (resource.RLIMIT_NPROC, self._processes + _SPARE_TASKS),
+            (resource.RLIMIT_CORE, 0),
+        ):
+            ceiling = resource.getrlimit(kind)[1]
+            value = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
+            resource.setrlimit(kind, (value, value))
+
+    def enforce(self) -> None:
+        """Kills every other process if together they are over a limit."""
+        with self._lock:
+            found = usage.processes()
+            if found.tasks > self._processes:
+                self._stop_everything("processes")
+            elif found.resident + found.nameless_in_memory > self._memory < found.memory():
+                self._stop_everything("memory")
+            if usage.disk() + found.nameless_on_disk > self._disk:
+                self._stop_everything("disk")
+                usage.free_disk(usage.disk() - self._disk + _ROOM_TO_CLEAR_UP)
+
+    def _stop_everything(self, limit: str) -> None:
+        assert os.getpid() == 1, "only the first process of a sandbox may do this"
+        self.breaches.append(self._names[limit])
+        with suppress(ProcessLookupError):
+            os.kill(-1, signal.SIGKILL)
+
+    def diagnose(self, output: str, exit_code: int) -> str:
+        """The limit that made a command fail, if its last words tell."""
+        if exit_code == 128 + signal.SIGXFSZ:
+            return self._names["disk"]
+        ending = output[-_LAST_CHARACTERS:] if exit_code else ""
+        hit = (limit for limit, signs in _SIGNS.items() if any(sign in ending for sign in signs))
+        return self._names.get(next(hit, ""), "")

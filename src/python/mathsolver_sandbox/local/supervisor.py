@@ -1,0 +1,130 @@
+"""Process 1 of the sandbox: serves the application's requests, a JSON object a line.
+
+Nothing inside can signal process 1, and when it ends the kernel kills all the rest. It ends when
+its input closes, which also happens when the application is killed.
+"""
+
+import base64
+import json
+import os
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+
+from .. import operations, shell
+from ..capture import KEPT_BYTES, cancellation
+from ..protocol import Message, encode, error_reply
+from .limits import Limits
+from .privileges import forbid_inspection
+
+_WATCH_SECONDS = 0.1
+_STACK_BYTES = 1 << 20
+_ONLY_THIS_THREAD = 0x20000000  # __WNOTHREAD
+
+
+def _reap_orphans() -> None:
+    """They are given to the main thread. Other threads wait for their own children."""
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG | _ONLY_THIS_THREAD)[0]:
+            pass
+
+
+def _run_command(command: str, timeout: float) -> Message:
+    capture, ending = shell.run(command, timeout)
+    return {
+        **ending,
+        "base64": base64.b64encode(capture.kept).decode(),
+        "output": capture.kept[-2000:].decode(errors="replace"),
+        "truncated": capture.size > KEPT_BYTES,
+    }
+
+
+class Supervisor:
+    def __init__(self, limits: Limits, ttl: float) -> None:
+        self._limits = limits
+        self._ttl = ttl
+        self._running: dict[int, threading.Event] = {}
+        self._last_used = time.monotonic()
+        self._writing = threading.Lock()
+
+    def send(self, message: Message) -> None:
+        line = encode(message)
+        with self._writing:
+            sys.stdout.buffer.write(line)
+            sys.stdout.buffer.flush()
+
+    def _answer(self, number: int, request: Message) -> None:
+        cancellation.set(self._running[number])
+        earlier = len(self._limits.breaches)
+        try:
+            if request["op"] == "command":
+                reply = _run_command(request["command"], request["timeout"])
+            else:
+                reply = operations.handle(request)
+            if request["op"] not in ("get", "read", "ls", "glob", "grep"):
+                self._limits.enforce()
+        except Exception as error:
+            reply = error_reply(error)
+        if breaches := self._limits.breaches[earlier:]:
+            reply["limit"] = breaches[0]
+        elif "exit_code" in reply:
+            reply["limit"] = self._limits.diagnose(reply["output"], reply["exit_code"])
+        self._finish(number, reply)
+
+    def _finish(self, number: int, reply: Message) -> None:
+        self._last_used = time.monotonic()
+        if not self._running.pop(number).is_set():
+            self.send({"id": number, "reply": reply})
+
+    def _accept(self, message: Message) -> None:
+        number = message["id"]
+        if "request" not in message:
+            self._running.get(number, threading.Event()).set()
+            return
+        self._running[number] = threading.Event()
+        try:
+            threading.Thread(target=self._answer, args=(number, message["request"])).start()
+        except RuntimeError as error:
+            reason = self._limits.diagnose(str(error), 1)
+            self._finish(number, {**error_reply(error), "limit": reason})
+
+    def listen(self) -> None:
+        try:
+            for line in sys.stdin.buffer:
+                with suppress(ValueError):  # The sender was cancelled in the middle of a line.
+                    self._accept(json.loads(line))
+        finally:
+            os._exit(0)
+
+    def watch(self) -> None:
+        """Returns when the sandbox has been idle for too long."""
+        while self._running or time.monotonic() - self._last_used < self._ttl:
+            started = time.thread_time()
+            _reap_orphans()
+            self._limits.enforce()
+            # With very many files to measure, this still takes only a fifth of a core.
+            time.sleep(max(_WATCH_SECONDS, 4 * (time.thread_time() - started)))
+
+
+def main(encoded_settings: str) -> None:
+    settings = json.loads(encoded_settings)
+    ttl = settings.pop("ttl")
+    forbid_inspection()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.stack_size(_STACK_BYTES)
+    limits = Limits(**settings)
+    limits.impose()
+    for folder in (os.environ["INPUT_DIR"], os.environ["OUTPUT_DIR"], "/tmp/large_tool_results"):
+        with suppress(OSError):
+            os.mkdir(folder)
+
+    supervisor = Supervisor(limits, ttl)
+    threading.Thread(target=supervisor.listen, daemon=True).start()
+    supervisor.send({"ready": True})
+    try:
+        supervisor.watch()
+    finally:
+        # Also if usage cannot be measured: a sandbox that is not watched must not go on.
+        os._exit(0)

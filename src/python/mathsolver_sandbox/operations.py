@@ -1,0 +1,72 @@
+"""The entry point: one request in, one reply out.
+
+Each operation's module is imported when it is asked for, since start-up time counts.
+"""
+
+import base64
+import json
+import os
+import sys
+from importlib import import_module
+
+from .protocol import Message, encode, error_reply
+from .session import Session
+
+_REPLY_MARK = b"\nmathsolver-reply:"
+
+_ON_FILES = {
+    **dict.fromkeys(("ls", "read", "write", "edit", "delete", "put", "get"), "files"),
+    **dict.fromkeys(("glob", "grep"), "search"),
+    "spill": "capture",
+}
+_ON_SESSIONS = {
+    **dict.fromkeys(("python", "warm_up", "stop"), "kernel.client"),
+    "execute": "shell",
+    "describe": "session",
+}
+
+
+def _perform(name: str, arguments: Message, session: Session | None) -> Message:
+    if name in _ON_SESSIONS:
+        arguments["session"] = session
+    elif session and "path" in arguments:
+        arguments["path"] = session.resolve(arguments["path"])
+    module = import_module(f".{(_ON_FILES | _ON_SESSIONS)[name]}", __package__)
+    reply: Message = getattr(module, name)(**arguments)
+    return reply
+
+
+def handle(request: Message) -> Message:
+    """Whatever goes wrong becomes an error reply.
+
+    A request for a conversation that the sandbox does not know is not carried out: the sandbox
+    has expired, and the caller must first put the input files back.
+    """
+    arguments = dict(request)
+    try:
+        name = arguments.pop("op")
+        if "session" not in arguments:
+            return _perform(name, arguments, None)
+        session = Session(**arguments.pop("session"))
+        if session.prepare() and name != "describe":
+            return {"error": "unknown_session", "message": "the sandbox was reset"}
+        return {**_perform(name, arguments, session), "outputs": session.list_outputs()}
+    except Exception as error:
+        return error_reply(error)
+
+
+def main() -> None:
+    """The argument is the request in base64, or `@` and a file that holds it."""
+    argument = sys.argv[1]
+    if argument == "keep-kernel":
+        from .kernel.keeper import keep
+
+        keep(int(sys.argv[2]))
+        return
+    if argument.startswith("@"):
+        with open(argument[1:], "rb") as file:
+            text = file.read()
+        os.unlink(argument[1:])
+    else:
+        text = base64.b64decode(argument)
+    sys.stdout.buffer.write(_REPLY_MARK + encode(handle(json.loads(text))))
