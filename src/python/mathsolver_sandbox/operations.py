@@ -22,7 +22,6 @@ _ON_FILES = {
 _ON_SESSIONS = {
     **dict.fromkeys(("python", "warm_up", "stop"), "kernel.client"),
     "execute": "shell",
-    "describe": "session",
 }
 
 
@@ -39,20 +38,19 @@ def _perform(name: str, arguments: Message, session: Session | None) -> Message:
 def handle(request: Message) -> Message:
     """Whatever goes wrong becomes an error reply.
 
-    A request for a conversation that the sandbox does not know is not carried out: the sandbox
-    has expired, and the caller must first put the input files back.
+    `new_session`, in any reply but a conversation's first, means that the sandbox had expired.
     """
     arguments = dict(request)
+    common: Message = {}
     try:
         name = arguments.pop("op")
         if "session" not in arguments:
             return _perform(name, arguments, None)
         session = Session(**arguments.pop("session"))
-        if session.prepare() and name != "describe":
-            return {"error": "unknown_session", "message": "the sandbox was reset"}
-        return {**_perform(name, arguments, session), "outputs": session.list_outputs()}
+        common["new_session"] = session.prepare()
+        return {**_perform(name, arguments, session), **common, "outputs": session.list_outputs()}
     except Exception as error:
-        return error_reply(error)
+        return {**error_reply(error), **common}
 
 
 def main() -> None:

@@ -46,7 +46,7 @@ class Session:
         return self.home if path in ("", ".") else os.path.join(self.home, path.removeprefix("./"))
 
     def list_outputs(self) -> list[Message]:
-        """The regular files under $OUTPUT_DIR. `version` changes when one is written."""
+        """The regular files under $OUTPUT_DIR."""
         found = (
             os.path.join(folder, name)
             for folder, _, names in os.walk(self.outputs)
@@ -57,11 +57,7 @@ class Session:
             with suppress(OSError):
                 status = os.lstat(path)
                 if stat.S_ISREG(status.st_mode):
+                    facts = {"size": status.st_size, "written": status.st_mtime_ns}
                     name = os.path.relpath(path, self.outputs)
-                    version = f"{status.st_size}:{status.st_mtime_ns}"
-                    outputs.append({"name": name, "path": path, "version": version})
+                    outputs.append({"name": name, "path": path, **facts})
         return outputs
-
-
-def describe(session: Session) -> Message:
-    return {"inputs": session.inputs}

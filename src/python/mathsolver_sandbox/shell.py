@@ -23,7 +23,7 @@ def shell_status(code: int) -> int:
 def _start(command: str, folder: str | None, variables: dict[str, str]) -> subprocess.Popen[bytes]:
     with tempfile.TemporaryFile() as script:
         inherited = []
-        if len(data := command.encode()) > _LONGEST_ARGUMENT:
+        if len(data := os.fsencode(command)) > _LONGEST_ARGUMENT:
             script.write(data)
             script.seek(0)
             inherited = [script.fileno()]

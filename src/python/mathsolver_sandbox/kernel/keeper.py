@@ -81,13 +81,15 @@ class _Worker:
         with suppress(ProcessLookupError):
             os.killpg(self._pid, signal.SIGKILL)
 
-    def serve(self, connection: socket.socket) -> None:
+    def serve(self, connection: socket.socket, socket_path: str) -> None:
         """Raises OSError, before anything is run, if the client has left."""
         connection.sendall(encode({"worker": self._pid, "fresh": self._fresh}))
         self._fresh = False
         socket.send_fds(self._channel, [b"\0"], [connection.fileno()])
         # The worker's children may hold the channel open after its death.
         while self.is_alive():
+            if not os.path.exists(socket_path):
+                self.kill()
             with suppress(OSError):
                 if select.select([self._channel], [], [], 0.05)[0] and self._channel.recv(1):
                     return
@@ -110,6 +112,6 @@ def keep(listener_descriptor: int) -> None:
             with listener.accept()[0] as connection, suppress(OSError):
                 if not worker.is_alive():
                     worker = _Worker(figures, [listener, connection])
-                worker.serve(connection)
+                worker.serve(connection, path)
     if worker.is_alive():
         worker.kill()

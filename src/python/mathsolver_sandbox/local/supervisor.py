@@ -31,8 +31,8 @@ def _reap_orphans() -> None:
             pass
 
 
-def _run_command(command: str, timeout: float) -> Message:
-    capture, ending = shell.run(command, timeout)
+def _run_command(encoded: str, timeout: float) -> Message:
+    capture, ending = shell.run(os.fsdecode(base64.b64decode(encoded)), timeout)
     return {
         **ending,
         "base64": base64.b64encode(capture.kept).decode(),
@@ -48,6 +48,7 @@ class Supervisor:
         self._running: dict[int, threading.Event] = {}
         self._last_used = time.monotonic()
         self._writing = threading.Lock()
+        self._accepting = threading.Lock()
 
     def send(self, message: Message) -> None:
         line = encode(message)
@@ -75,8 +76,9 @@ class Supervisor:
 
     def _finish(self, number: int, reply: Message) -> None:
         self._last_used = time.monotonic()
-        if not self._running.pop(number).is_set():
+        if not self._running[number].is_set():
             self.send({"id": number, "reply": reply})
+        del self._running[number]
 
     def _accept(self, message: Message) -> None:
         number = message["id"]
@@ -93,14 +95,19 @@ class Supervisor:
     def listen(self) -> None:
         try:
             for line in sys.stdin.buffer:
-                with suppress(ValueError):  # The sender was cancelled in the middle of a line.
+                # A line is cut short if its sender was cancelled.
+                with self._accepting, suppress(ValueError):
                     self._accept(json.loads(line))
         finally:
             os._exit(0)
 
     def watch(self) -> None:
-        """Returns when the sandbox has been idle for too long."""
-        while self._running or time.monotonic() - self._last_used < self._ttl:
+        while True:
+            with self._accepting:
+                if not self._running and time.monotonic() - self._last_used >= self._ttl:
+                    # This promises that no request without a reply was started.
+                    self.send({"expired": True})
+                    os._exit(0)
             started = time.thread_time()
             _reap_orphans()
             self._limits.enforce()
@@ -126,5 +133,4 @@ def main(encoded_settings: str) -> None:
     try:
         supervisor.watch()
     finally:
-        # Also if usage cannot be measured: a sandbox that is not watched must not go on.
-        os._exit(0)
+        os._exit(0)  # If usage cannot be measured, the sandbox must not go on unwatched.

@@ -1,0 +1,85 @@
+// Which backend the options mean.
+
+#include "sandbox/backends.hpp"
+
+#include "base/settings.hpp"
+#include "base/text.hpp"
+#include "sandbox/local.hpp"
+
+#include <fmt/core.h>
+
+namespace mathsolver {
+namespace {
+
+/// It becomes the name of a folder.
+void require_valid_name(std::string_view name) {
+    const auto is_plain = [](char c) { return base::is_letter(c) || base::is_digit(c); };
+    const auto is_allowed = [&](char c) { return is_plain(c) || c == '-' || c == '_' || c == '.'; };
+    if (name.empty() || name.size() > 64 || !is_plain(name[0]) ||
+        !std::ranges::all_of(name, is_allowed)) {
+        throw Error(ErrorKind::invalid_input,
+                    fmt::format("\"{}\" cannot name a sandbox. Use up to 64 letters, digits, dots, "
+                                "hyphens and underscores, starting with a letter or a digit.",
+                                base::excerpt(name, 70)));
+    }
+}
+
+void require_ours(const Options& options) {
+    base::validate(options);
+    if (options.sandbox == "hosted" || options.sandbox == "none") {
+        throw Error(ErrorKind::invalid_input,
+                    fmt::format("--sandbox {} cannot be named, given packages or driven by hand. "
+                                "Use --sandbox local.",
+                                options.sandbox));
+    }
+    if (!options.sandbox_name.empty()) {
+        require_valid_name(options.sandbox_name);
+    }
+}
+
+} // namespace
+
+sandbox::Place sandbox::choose_place(const Options& options, bool model_has_hosted) {
+    const bool needs_ours = !options.sandbox_name.empty() || !options.sandbox_packages.empty() ||
+                            (options.make_sandbox && options.sandbox.empty());
+    if (needs_ours) {
+        require_ours(options);
+        return Place::ours;
+    }
+    if (options.sandbox == "hosted" || (options.sandbox.empty() && model_has_hosted)) {
+        if (options.approve && options.tools.empty()) {
+            throw Error(ErrorKind::invalid_input,
+                        "The hosted sandbox runs code without asking, so it cannot be approved. "
+                        "Add --sandbox local, or leave out --approve.");
+        }
+        return Place::hosted;
+    }
+    return options.sandbox == "none" ? Place::none : Place::ours;
+}
+
+std::shared_ptr<Sandbox> open_sandbox(const asio::any_io_executor& executor,
+                                      const Options& options) {
+    require_ours(options);
+    if (!options.make_sandbox || !options.sandbox.empty()) {
+        return sandbox::make_local(executor, options);
+    }
+    auto made = options.make_sandbox();
+    if (!made) {
+        throw Error(ErrorKind::sandbox, "Options::make_sandbox returned no sandbox.");
+    }
+    return made;
+}
+
+Task<std::vector<NamedSandbox>> list_sandboxes(Options options) {
+    require_ours(options);
+    co_return co_await sandbox::list_local(std::move(options));
+}
+
+Task<> delete_sandbox(Options options, std::string name) {
+    require_valid_name(name);
+    options.sandbox_name = std::move(name);
+    require_ours(options);
+    co_await sandbox::delete_local(std::move(options));
+}
+
+} // namespace mathsolver

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <mathsolver/sandbox.hpp>
+
+namespace mathsolver::sandbox {
+
+/// Where a model's code runs.
+enum class Place {
+    hosted,
+    none,
+    ours, ///< In what open_sandbox() gives.
+};
+
+/// Throws Error if the options ask of that place what it cannot do.
+Place choose_place(const Options& options, bool model_has_hosted);
+
+} // namespace mathsolver::sandbox

@@ -1,0 +1,109 @@
+#include "sandbox/local.hpp"
+
+#include "base/text.hpp"
+#include "sandbox/launcher.hpp"
+#include "sandbox/runtime.hpp"
+
+#include <fmt/core.h>
+
+namespace mathsolver::sandbox {
+namespace {
+
+class LocalSandbox final : public Sandbox, public ResidentRuntime {
+public:
+    LocalSandbox(asio::any_io_executor executor, Options options)
+        : executor_(std::move(executor)), options_(std::move(options)) {}
+
+    Task<Execution> execute(std::string command, Seconds timeout) override {
+        json::object request;
+        request["op"] = "command";
+        request["command"] = base::to_base64(command);
+        request["timeout"] = timeout.count();
+        const json::value reply = co_await call(std::move(request), timeout);
+
+        Execution execution;
+        execution.limit = base::string_field(reply, "limit");
+        if (const auto code = base::integer_field(reply, "exit_code")) {
+            execution.exit_code = static_cast<int>(*code);
+            execution.output = base::from_base64(base::string_field(reply, "base64"));
+        } else {
+            execution.output = fmt::format("{}\n", base::string_field(reply, "message"));
+        }
+        execution.truncated = base::field(reply, "truncated") == true;
+        if (base::field(reply, "timed_out") == true) {
+            execution.limit = time_limit(timeout);
+        }
+        co_return execution;
+    }
+
+    Task<json::value> call(json::object request, Seconds timeout) override {
+        for (;;) {
+            const std::shared_ptr<Launcher> launcher = co_await started();
+            json::value reply;
+            co_await base::race(base::store_in(reply, launcher->call(request)),
+                                base::sleep_for(timeout + patience));
+            if (reply.is_object()) {
+                co_return reply;
+            }
+            if (!launcher->has_expired()) {
+                co_await launcher->end();
+                co_return error_reply("failed", "The sandbox ended before this was finished. The "
+                                                "next call starts it again.");
+            }
+        }
+    }
+
+    Task<> close() override {
+        if (const auto launcher = std::exchange(launcher_, nullptr)) {
+            co_await launcher->end();
+        }
+    }
+
+private:
+    Task<std::shared_ptr<Launcher>> started() {
+        const auto turn = co_await starting_.acquire();
+        if (launcher_ && launcher_->is_ready()) {
+            co_return launcher_;
+        }
+        co_await close();
+        const auto launcher = launcher_ = std::make_shared<Launcher>(executor_, options_);
+        co_await launcher->begin("run");
+        co_return launcher;
+    }
+
+    asio::any_io_executor executor_;
+    Options options_;
+    base::Semaphore starting_{1};
+    std::shared_ptr<Launcher> launcher_;
+};
+
+Task<json::value> manage(std::string_view action, Options options) {
+    const auto executor = co_await asio::this_coro::executor;
+    Launcher launcher(executor, options);
+    json::value reply;
+    co_await base::with_cleanup(base::store_in(reply, launcher.begin(action)), launcher.end());
+    co_return reply;
+}
+
+} // namespace
+
+std::shared_ptr<Sandbox> make_local(const asio::any_io_executor& executor, const Options& options) {
+    return std::make_shared<LocalSandbox>(executor, options);
+}
+
+Task<std::vector<NamedSandbox>> list_local(Options options) {
+    const json::value reply = co_await manage("list", std::move(options));
+    std::vector<NamedSandbox> sandboxes;
+    for (const auto& entry : base::array_field(reply, "sandboxes")) {
+        sandboxes.push_back({std::string(base::string_field(entry, "name")),
+                             base::field(entry, "in_use") == true,
+                             std::chrono::seconds(base::integer_field(entry, "left").value_or(0))});
+    }
+    co_return sandboxes;
+}
+
+Task<> delete_local(Options options) {
+    co_await manage("delete", std::move(options));
+}
+
+} // namespace mathsolver::sandbox

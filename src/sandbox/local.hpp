@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/async.hpp"
+
+#include <mathsolver/sandbox.hpp>
+
+// The bubblewrap backend. What it confines, and how, is in src/python/mathsolver_sandbox/local.
+namespace mathsolver::sandbox {
+
+std::shared_ptr<Sandbox> make_local(const asio::any_io_executor& executor, const Options& options);
+
+Task<std::vector<NamedSandbox>> list_local(Options options);
+
+/// The one that the options name.
+Task<> delete_local(Options options);
+
+} // namespace mathsolver::sandbox

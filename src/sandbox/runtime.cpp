@@ -1,0 +1,198 @@
+#include "sandbox/runtime.hpp"
+
+#include "base/embedded.hpp"
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <climits>
+
+namespace mathsolver {
+namespace sandbox {
+namespace {
+
+constexpr std::string_view state_folder = "/tmp/.mathsolver";
+constexpr std::string_view reply_mark = "mathsolver-reply:";
+constexpr std::string_view missing_mark = "mathsolver-runtime-missing";
+// The kernel refuses an argument of 128 KiB, and a command may be passed as one.
+constexpr std::size_t longest_argument = std::size_t{110} << 10;
+constexpr std::size_t largest_download = std::size_t{1} << 30;
+constexpr Seconds transfer_timeout{60};
+
+/// Named after its content, since a sandbox may outlast this version of the program.
+const std::string& archive_path() {
+    static const std::string path =
+        fmt::format("{}/runtime-{:x}.zip", state_folder,
+                    std::hash<std::string>()(base::write_json(runtime_sources(false))));
+    return path;
+}
+
+Task<Execution> execute(Sandbox& sandbox, std::string command, Seconds timeout) {
+    const Error silent(ErrorKind::timeout, "The sandbox did not answer in time.");
+    Execution execution;
+    co_await base::with_timeout(
+        base::store_in(execution, sandbox.execute(std::move(command), timeout)), timeout + patience,
+        silent);
+    co_return execution;
+}
+
+Task<> install(Sandbox& sandbox) {
+    const std::string command =
+        fmt::format("python3 -I -c {} {} {}", shell_quoted(boot_script()), archive_path(),
+                    base::to_base64(base::write_json(runtime_sources(false))));
+    const Execution installation = co_await execute(sandbox, command, transfer_timeout);
+    if (installation.exit_code.value_or(0) != 0) {
+        throw Error(ErrorKind::sandbox,
+                    fmt::format("The sandbox needs python3 (3.10 or later) and a writable /tmp. "
+                                "Setting it up gave: {}",
+                                base::excerpt(installation.output, 300)));
+    }
+}
+
+json::value reply_in(const Execution& execution) {
+    const std::string_view output = execution.output;
+    if (const auto mark = output.find(reply_mark); mark != std::string_view::npos) {
+        const auto rest = output.substr(mark + reply_mark.size());
+        if (auto reply = base::parse_json(rest.substr(0, rest.find('\n')))) {
+            return std::move(*reply);
+        }
+    }
+    if (execution.truncated) {
+        return error_reply("too_large", "the sandbox cut the reply short: ask for less");
+    }
+    json::value reply = error_reply("failed", "the sandbox gave no proper reply: " +
+                                                  base::excerpt(output, 300));
+    reply.get_object()["limit"] = execution.limit;
+    return reply;
+}
+
+Task<json::value> call_through_shell(Sandbox& sandbox, std::string request, Seconds timeout) {
+    std::string argument = base::to_base64(request);
+    if (argument.size() > longest_argument) {
+        const auto path = fmt::format("{}/request-{}", state_folder, base::random_id());
+        const Transfer sent = co_await sandbox.upload(path, std::move(request));
+        if (!sent.error.empty()) {
+            co_return error_reply(sent.error, "the request could not be copied into the sandbox");
+        }
+        argument = "@" + path;
+    }
+    const auto command =
+        fmt::format("if [ -f {0} ]; then python3 -I -S {0} {1}; else echo {2}; fi", archive_path(),
+                    argument, missing_mark);
+    // The runtime keeps to `timeout` itself, and needs time to report what it has.
+    Execution execution = co_await execute(sandbox, command, timeout + patience);
+    if (execution.output.find(reply_mark) == std::string::npos &&
+        execution.output.find(missing_mark) != std::string::npos) {
+        co_await install(sandbox);
+        execution = co_await execute(sandbox, command, timeout + patience);
+    }
+    co_return reply_in(execution);
+}
+
+bool is_resident(Sandbox& sandbox) {
+    return dynamic_cast<ResidentRuntime*>(&sandbox) != nullptr;
+}
+
+Transfer failed_transfer(std::string_view code) {
+    Transfer transfer;
+    transfer.error = code;
+    return transfer;
+}
+
+json::object piece_request(std::string_view operation, std::string_view path, std::size_t offset) {
+    return {{"op", operation}, {"path", path}, {"offset", offset}};
+}
+
+} // namespace
+
+Task<json::value> call_runtime(Sandbox& sandbox, json::object request, Seconds timeout) {
+    if (auto* resident = dynamic_cast<ResidentRuntime*>(&sandbox)) {
+        return resident->call(std::move(request), timeout);
+    }
+    return call_through_shell(sandbox, base::write_json(std::move(request)), timeout);
+}
+
+json::value error_reply(std::string_view code, std::string_view message) {
+    return json::object{{"error", code}, {"message", message}};
+}
+
+json::object runtime_sources(bool with_local) {
+    constexpr std::string_view root = "python/";
+    json::object sources;
+    for (const auto& file : base::embedded_files()) {
+        if (file.path.starts_with("python/mathsolver_sandbox/") &&
+            (with_local || !file.path.starts_with("python/mathsolver_sandbox/local/"))) {
+            sources[file.path.substr(root.size())] = file.content;
+        }
+    }
+    return sources;
+}
+
+std::string_view boot_script() {
+    return base::embedded_file("python/mathsolver_sandbox/boot.py");
+}
+
+std::string time_limit(Seconds timeout) {
+    return fmt::format("the time limit of {:g} s", timeout.count());
+}
+
+std::string shell_quoted(std::string_view word) {
+    std::string text(word);
+    base::replace_all(text, "'", R"('\'')");
+    return "'" + text + "'";
+}
+
+} // namespace sandbox
+
+Task<Transfer> Sandbox::upload(std::string path, std::string content) {
+    if (!base::is_utf8(path) || path.size() > PATH_MAX) {
+        co_return sandbox::failed_transfer("invalid_path");
+    }
+    // Through a shell, a piece is encoded twice and must still fit in an argument.
+    const std::size_t piece = std::size_t{sandbox::is_resident(*this) ? 1024U : 54U} << 10;
+    for (std::size_t offset = 0; offset == 0 || offset < content.size(); offset += piece) {
+        json::object request = sandbox::piece_request("put", path, offset);
+        request["data"] = base::to_base64(std::string_view(content).substr(offset, piece));
+        const json::value reply =
+            co_await sandbox::call_runtime(*this, std::move(request), sandbox::transfer_timeout);
+        if (const auto error = base::string_field(reply, "error"); !error.empty()) {
+            co_return sandbox::failed_transfer(error);
+        }
+        if (!base::string_field(reply, "limit").empty()) {
+            co_return sandbox::failed_transfer("disk_full");
+        }
+    }
+    co_return Transfer();
+}
+
+Task<Transfer> Sandbox::download(std::string path) {
+    if (!base::is_utf8(path)) {
+        co_return sandbox::failed_transfer("invalid_path");
+    }
+    constexpr std::size_t piece = std::size_t{1} << 20;
+    Transfer transfer;
+    for (;;) {
+        json::object request = sandbox::piece_request("get", path, transfer.content.size());
+        request["length"] = piece;
+        const json::value reply =
+            co_await sandbox::call_runtime(*this, std::move(request), sandbox::transfer_timeout);
+        if (const auto error = base::string_field(reply, "error"); !error.empty()) {
+            co_return sandbox::failed_transfer(error);
+        }
+        const auto size = static_cast<std::size_t>(base::integer_field(reply, "size").value_or(0));
+        if (std::max(size, transfer.content.size()) > sandbox::largest_download) {
+            co_return sandbox::failed_transfer("too_large");
+        }
+        const std::string bytes = base::from_base64(base::string_field(reply, "data"));
+        transfer.content += bytes;
+        if (bytes.size() < piece) {
+            co_return transfer;
+        }
+    }
+}
+
+Task<> Sandbox::close() {
+    co_return;
+}
+
+} // namespace mathsolver
