@@ -31,6 +31,7 @@ enum class ErrorKind {
     cut_short, ///< The reply ended early: tokens, context or turns ran out.
     declined,  ///< The model refused, or the formula engine could not read the question.
     internal,
+    sandbox, ///< Our sandbox cannot be used, or refused an operation.
 };
 
 /// The enumerator's name, as it appears in JSON.

@@ -27,6 +27,17 @@ struct RunFinished {
     Run run;
 };
 
+/// A call of a tool that runs no code: a file operation, or a tool of your own.
+struct ToolStarted {
+    ToolCall call;
+};
+
+/// Also comes, with no event before it, for any call that was malformed or refused.
+struct ToolFinished {
+    ToolCall call;
+    ToolResult result;
+};
+
 /// A file was saved, or given up on.
 struct FileFinished {
     File file;
@@ -59,8 +70,9 @@ struct Notice {
 };
 
 /// Later versions may add alternatives, so give a visitor a catch-all.
-using Event = std::variant<TextDelta, ThinkingDelta, RunStarted, RunFinished, FileFinished,
-                           RequestStarted, Retrying, Heartbeat, Checked, Notice>;
+using Event =
+    std::variant<TextDelta, ThinkingDelta, RunStarted, RunFinished, FileFinished, RequestStarted,
+                 Retrying, Heartbeat, Checked, Notice, ToolStarted, ToolFinished>;
 
 /// Called in order, on the Solver's executor. It must not block. If it throws, the solve fails.
 using Observer = std::function<void(const Event&)>;

@@ -4,5 +4,7 @@
 #include <mathsolver/events.hpp>
 #include <mathsolver/grading.hpp>
 #include <mathsolver/options.hpp>
+#include <mathsolver/sandbox.hpp>
 #include <mathsolver/solution.hpp>
 #include <mathsolver/solver.hpp>
+#include <mathsolver/tool.hpp>

@@ -1,12 +1,18 @@
 #pragma once
 
+#include <mathsolver/tool.hpp>
+
 #include <chrono>
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace mathsolver {
+
+class Sandbox;
 
 using Seconds = std::chrono::duration<double>;
 
@@ -51,7 +57,24 @@ struct Options {
     Seconds heartbeat{1};      ///< Between Heartbeat events.
     int retries = 4;           ///< For one request.
 
+    std::string sandbox_name;          ///< A shared sandbox, whose files persist.
+    std::string sandbox_packages;      ///< What pip adds to the local sandbox, separated by commas.
+    Seconds sandbox_ttl{0};            ///< Idle time before it is reclaimed. 0 is the usual time.
+    int sandbox_memory = 1024;         ///< MiB.
+    int sandbox_disk = 5120;           ///< MiB.
+    int sandbox_processes = 128;       ///< Threads count too.
+    Seconds exec_timeout{120};         ///< For one piece of code.
+    int max_tool_output = 80000;       ///< Characters. More goes to a file in the sandbox.
+    std::string model_images = "auto"; ///< Whether the model sees figures: `auto`, `on` or `off`.
+
+    /// A backend of your own, used if `sandbox` is empty. Called when a conversation first needs
+    /// one. It must not block, so connect in the first `execute`.
+    std::function<std::shared_ptr<Sandbox>()> make_sandbox;
+    std::vector<Tool> tools; ///< Offered beside the sandbox's.
+    Approver approve;        ///< If empty, every call is allowed.
+
     bool check = true;
+    bool rerun = false;           ///< Also runs the code again, as Solver::verify does.
     std::filesystem::path python; ///< Empty finds one.
     Seconds math_timeout{30};     ///< For one formula, check or comparison.
     int math_memory = 2048;       ///< MiB, for one SymPy process.

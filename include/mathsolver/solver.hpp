@@ -39,6 +39,10 @@ public:
     /// Tests anybody's answer, with no model. What cannot be tested is Verdict::unchecked.
     boost::asio::awaitable<Check> check(std::string question, std::string answer);
 
+    /// Runs a stored solution's code again in a fresh local sandbox, and compares what it prints:
+    /// reproduced, refuted or unchecked. Throws Error if the file or the sandbox cannot be used.
+    boost::asio::awaitable<Check> verify(std::filesystem::path record);
+
     /// Compares by meaning. Throws Error if there is no Python with SymPy.
     boost::asio::awaitable<Grade> grade(Submission submission);
 

@@ -19,7 +19,8 @@ struct ToolCall {
 
 struct ToolResult {
     ToolResult();
-    explicit ToolResult(std::string result, bool failed = false);
+    explicit ToolResult(std::string result);
+    ToolResult(std::string result, bool failed);
 
     std::string text;
     bool is_error = false;
@@ -44,9 +45,11 @@ struct Tool {
 };
 
 struct Approval {
-    explicit Approval(bool allow = false, std::string why = "");
+    Approval();
+    explicit Approval(bool allow);
+    Approval(bool allow, std::string why);
 
-    bool allowed;
+    bool allowed = false;
     std::string reason; ///< Passed on to the model with a refusal.
 };
 

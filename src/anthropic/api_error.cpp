@@ -57,7 +57,7 @@ Diagnosis diagnose_rejection(int status, const ErrorContext& context) {
     if (context.other_server && is_claude(context.model)) {
         return {kind, fmt::format("The server rejected the request for {}", model),
                 "If it is not Anthropic's, name one of its models with --model, and use "
-                "--sandbox none"};
+                "--sandbox local"};
     }
     if (missing) {
         return {kind, fmt::format("The server does not know the model {}", model),

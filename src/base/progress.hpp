@@ -24,6 +24,24 @@ public:
 
     [[nodiscard]] Seconds elapsed() const { return Clock::now() - started_; }
 
+    /// Until its result is destroyed, time does not count as work: a person is being asked.
+    [[nodiscard]] auto stop_the_clock() {
+        const auto restart = [](Progress* self) {
+            self->time_stopped_ = self->elapsed() - self->time_worked();
+            self->stopped_at_.reset();
+        };
+        stopped_at_ = time_worked();
+        return std::unique_ptr<Progress, decltype(restart)>(this, restart);
+    }
+
+    /// Throws `too_late` once there has been `limit` of work.
+    [[nodiscard]] Task<> enforce_deadline(Seconds limit, Error too_late) const {
+        while (time_worked() < limit) {
+            co_await sleep_for(std::max(limit - time_worked(), Seconds(0.01)));
+        }
+        throw Error(std::move(too_late));
+    }
+
     /// Emits heartbeats until cancelled.
     [[nodiscard]] Task<> beat(Seconds interval) const {
         for (double count = 1;; ++count) {
@@ -35,9 +53,15 @@ public:
     }
 
 private:
+    [[nodiscard]] Seconds time_worked() const {
+        return stopped_at_.value_or(elapsed() - time_stopped_);
+    }
+
     Observer observer_;
     std::string_view activity_ = "starting";
     Clock::time_point started_ = Clock::now();
+    Seconds time_stopped_{};
+    std::optional<Seconds> stopped_at_; ///< The time worked, while the clock is stopped.
 };
 
 } // namespace mathsolver::base

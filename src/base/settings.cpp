@@ -23,8 +23,18 @@ constexpr auto all_settings = std::to_array<Setting>({
     {"max-tokens", "N", &Options::max_tokens, "Longest reply, thinking included"},
     {"max-turns", "N", &Options::max_turns, "Most replies to one question"},
     {"cache", "5m|1h|off", &Options::cache, "Prompt caching"},
-    {"sandbox", "hosted|none", &Options::sandbox,
-     "Where the model's code runs (default: hosted for claude-*)"},
+    {"sandbox", "hosted|local|none", &Options::sandbox,
+     "Where the model's code runs (default: hosted for claude-*, else local)"},
+    {"sandbox-name", "NAME", &Options::sandbox_name, "Use a shared sandbox whose files persist"},
+    {"sandbox-packages", "LIST", &Options::sandbox_packages, "More Python packages for it"},
+    {"sandbox-ttl", "S", &Options::sandbox_ttl, "Idle time allowed; 0 is an hour, a week if named",
+     0},
+    {"sandbox-memory", "MIB", &Options::sandbox_memory, "Most memory in the sandbox", 128},
+    {"sandbox-disk", "MIB", &Options::sandbox_disk, "Most disk space in the sandbox"},
+    {"sandbox-processes", "N", &Options::sandbox_processes, "Most processes and threads in it", 16},
+    {"exec-timeout", "S", &Options::exec_timeout, "Longest time for one piece of code"},
+    {"max-tool-output", "N", &Options::max_tool_output, "Longer output goes to a file", 200},
+    {"model-images", "auto|on|off", &Options::model_images, "Show figures to the model"},
     {"tool-version", "NAME", &Options::tool_version, "The hosted code execution tool"},
     {"base-url", "URL", &Options::base_url, "Another server that speaks the Messages API"},
     {"api-version", "DATE", &Options::api_version, "The anthropic-version header"},
@@ -75,7 +85,8 @@ struct Reader {
     }
     std::string operator()(Seconds& value) const {
         double count = 0;
-        const bool valid = read_number(text, count) && std::isfinite(count) && count > 0;
+        const bool valid = read_number(text, count) && std::isfinite(count) &&
+                           (count > 0 || (count == 0 && setting.minimum == 0));
         value = Seconds(count);
         return valid ? "" : "a number of seconds above 0";
     }

@@ -18,7 +18,7 @@ struct Setting {
     std::string_view value_name; ///< A list such as `a|b` is also the values allowed.
     Field field;
     std::string_view help;
-    int minimum = 1; ///< For whole numbers.
+    int minimum = 1; ///< For whole numbers. A time may be 0 only if this is.
 };
 
 std::span<const Setting> settings();

@@ -1,6 +1,7 @@
 // The out-of-line parts of the public value types.
 
 #include <mathsolver/grading.hpp>
+#include <mathsolver/sandbox.hpp>
 #include <mathsolver/solution.hpp>
 
 #include <utility>
@@ -12,6 +13,17 @@ namespace mathsolver {
 Options::Options() = default;
 Submission::Submission() = default;
 FieldNames::FieldNames() = default;
+Execution::Execution() = default;
+Transfer::Transfer() = default;
+Tool::Tool() = default;
+ToolCall::ToolCall() = default;
+ToolResult::ToolResult() = default;
+ToolResult::ToolResult(std::string result) : text(std::move(result)) {}
+ToolResult::ToolResult(std::string result, bool failed)
+    : text(std::move(result)), is_error(failed) {}
+Approval::Approval() = default;
+Approval::Approval(bool allow) : allowed(allow) {}
+Approval::Approval(bool allow, std::string why) : allowed(allow), reason(std::move(why)) {}
 
 Error::Error(ErrorKind kind, const std::string& message) : runtime_error(message), kind_(kind) {}
 
@@ -43,6 +55,7 @@ std::string_view to_string(ErrorKind kind) {
     case ErrorKind::python: return "python";
     case ErrorKind::cut_short: return "cut_short";
     case ErrorKind::declined: return "declined";
+    case ErrorKind::sandbox: return "sandbox";
     case ErrorKind::internal: break;
     }
     return "internal";

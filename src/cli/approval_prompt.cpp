@@ -38,7 +38,8 @@ std::optional<std::string> read_answer() {
 std::string description(const ToolCall& call) {
     std::string text;
     for (const auto& [name, value] : call.input) {
-        std::string shown = value.is_string() ? std::string(value.get_string()) : base::write_json(value);
+        std::string shown =
+            value.is_string() ? std::string(value.get_string()) : base::write_json(value);
         base::replace_all(shown, "\r\n", "\n");
         base::replace_all(shown, "\r", "\n");
         text += fmt::format("  {}:\n", base::excerpt(name, 100));
@@ -73,7 +74,9 @@ Task<Approval> ask(Console::Channel& channel, ToolCall call) {
 
 Approver approval_prompt(Console::Channel& channel, std::function<void()> before_asking) {
     return [&channel, before_asking = std::move(before_asking)](ToolCall call) {
-        before_asking();
+        if (before_asking) {
+            before_asking();
+        }
         return ask(channel, std::move(call));
     };
 }

@@ -14,15 +14,18 @@
 namespace mathsolver::cli {
 namespace {
 
-constexpr auto commands = std::to_array<std::string_view>({"solve", "check", "grade", "doctor"});
+constexpr auto commands =
+    std::to_array<std::string_view>({"solve", "check", "grade", "verify", "sandbox", "doctor"});
 // Taken for a question, these would be sent to a model, and could not become commands later.
-constexpr auto reserved = std::to_array<std::string_view>({"batch", "report", "sandbox", "verify"});
+constexpr auto reserved = std::to_array<std::string_view>({"batch", "report"});
 
 constexpr auto overview = R"(Solves mathematics, checks the answer, and writes a report.
 
   mathsolver [solve] "QUESTION"            Solve it; - reads standard input
   mathsolver check "QUESTION" --answer A   Test anybody's answer, with no model
   mathsolver grade FILE                    Compare given and expected answers
+  mathsolver verify RECORD                 Run a solution's code again, and compare
+  mathsolver sandbox exec -- COMMAND       Drive a sandbox; also upload, download, list, delete
   mathsolver doctor [--live]               Say what works, and how to mend the rest
 )";
 
@@ -60,6 +63,10 @@ void add_settings(CLI::App& app, Options& options) {
     app.add_flag_callback(
            "--no-check", [&options] { options.check = false; }, "Do not test the answer")
         ->group("Settings");
+    app.add_flag_callback(
+           "--rerun", [&options] { options.rerun = true; },
+           "Also run the code again, as verify does")
+        ->group("Settings");
 }
 
 void add_command_options(CLI::App& app, Arguments& arguments) {
@@ -79,6 +86,12 @@ void add_command_options(CLI::App& app, Arguments& arguments) {
     add_field("response", arguments.fields.response, "A whole reply, or a list of them");
     add_field("problem", arguments.fields.problem, "The question");
     add_field("id", arguments.fields.id, "What to call the row");
+
+    app.add_flag("--approve", arguments.approve, "Show each tool call, and ask before making it")
+        ->group(only_for("solve and verify"));
+    app.add_option("--name", arguments.options.sandbox_name, "Short for --sandbox-name")
+        ->option_text("NAME")
+        ->group(only_for("sandbox"));
 
     app.add_flag("--live", arguments.live, "Also send one small request, with a plot")
         ->group(only_for("doctor"));

@@ -14,6 +14,7 @@ struct Arguments {
     std::vector<std::string> operands;
     Options options;
     bool json = false;
+    bool approve = false;
 
     std::optional<std::string> answer; ///< For `check`.
     FieldNames fields;                 ///< For `grade`.

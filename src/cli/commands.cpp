@@ -11,6 +11,13 @@ Exit exit_for(const Error& error) {
     }
 }
 
+Exit exit_for(const Check& check) {
+    if (check.verdict == Verdict::unchecked) {
+        return Exit::declined;
+    }
+    return check.verdict == Verdict::refuted ? Exit::failure : Exit::success;
+}
+
 std::string describe(const Error& error) {
     const auto& id = error.request_id();
     return error.what() + (id.empty() ? "" : " (request id: " + id + ")");

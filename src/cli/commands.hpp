@@ -21,9 +21,12 @@ enum class Exit : int {
 Task<Exit> solve_command(const Arguments& arguments, Console& console);
 Task<Exit> check_command(const Arguments& arguments, Console& console);
 Task<Exit> grade_command(const Arguments& arguments, Console& console);
+Task<Exit> verify_command(const Arguments& arguments, Console& console);
+Task<Exit> sandbox_command(const Arguments& arguments, Console& console);
 Task<Exit> doctor_command(const Arguments& arguments, Console& console);
 
 Exit exit_for(const Error& error);
+Exit exit_for(const Check& check);
 
 /// The message, with the request id if there is one.
 std::string describe(const Error& error);

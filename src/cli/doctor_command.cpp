@@ -1,3 +1,4 @@
+#include "anthropic/models.hpp"
 #include "base/blocking.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
@@ -6,6 +7,7 @@
 #include "cli/live_view.hpp"
 #include "report/layout.hpp"
 
+#include <mathsolver/sandbox.hpp>
 #include <mathsolver/solver.hpp>
 
 #include <fmt/core.h>
@@ -18,6 +20,10 @@ namespace fs = std::filesystem;
 
 constexpr auto live_question = "Run Python to compute the integral of x^2 from 0 to 3, and to plot "
                                "x^2 on that interval. Reply in one sentence.";
+
+constexpr auto missing_packages_probe = R"(python3 -c 'from importlib.util import find_spec
+names = "sympy mpmath numpy scipy pandas matplotlib".split()
+print(", ".join(name for name in names if not find_spec(name)))')";
 
 bool has_figure(const Solution& solution) {
     return std::ranges::any_of(solution.files, [](const File& file) {
@@ -34,6 +40,7 @@ public:
         executor_ = co_await asio::this_coro::executor;
         output_folder();
         co_await formula_engine();
+        co_await local_sandbox();
         if (model_settings() && arguments_.live) {
             co_await live_request();
         }
@@ -123,6 +130,33 @@ private:
             say(subject, State::broken, describe(error));
         }
         co_return std::nullopt;
+    }
+
+    /// That it does not work is a fault only if these settings would use it.
+    Task<> local_sandbox() {
+        const bool is_needed = options_.sandbox == "local" || !options_.sandbox_name.empty() ||
+                               (options_.sandbox.empty() && !anthropic::is_claude(options_.model));
+        const State lacking = is_needed ? State::broken : State::absent;
+        Options options = options_;
+        options.sandbox = "local";
+        options.sandbox_name.clear();
+        const auto sandbox = open_sandbox(executor_, options);
+        const std::string probe = missing_packages_probe;
+        Execution found;
+        try {
+            co_await base::with_cleanup(base::store_in(found, sandbox->execute(probe, Seconds(30))),
+                                        sandbox->close());
+        } catch (const Error& error) {
+            say("Local sandbox", lacking, describe(error));
+            co_return;
+        }
+        if (const auto missing = base::excerpt(found.output, 200); !missing.empty()) {
+            say("Local sandbox", lacking,
+                fmt::format("it starts, but lacks {}. Install that for {}, readable by all users.",
+                            missing, cas::find_python(options).string()));
+        } else {
+            say("Local sandbox", State::works, "ran Python, confined by bubblewrap");
+        }
     }
 
     bool model_settings() {

@@ -1,5 +1,6 @@
 #include "cli/live_view.hpp"
 
+#include "base/json.hpp"
 #include "base/text.hpp"
 
 #include <fmt/core.h>
@@ -26,6 +27,8 @@ std::string indented(std::string_view text, std::size_t max_lines) {
 } // namespace
 
 void LiveView::show(const Event& event) {
+    giving_way_ = giving_way_ && (std::holds_alternative<Heartbeat>(event) ||
+                                  std::holds_alternative<FileFinished>(event));
     std::visit([this](const auto& alternative) { on(alternative); }, event);
 }
 
@@ -34,6 +37,11 @@ void LiveView::finish() {
     if (std::exchange(passage_, Passage::none) != Passage::none) {
         channel_.print("\n");
     }
+}
+
+void LiveView::give_way() {
+    finish();
+    giving_way_ = true;
 }
 
 void LiveView::on(const TextDelta& event) {
@@ -64,6 +72,19 @@ void LiveView::on(const RunFinished& event) {
     }
 }
 
+void LiveView::on(const ToolStarted& event) {
+    const auto input = base::excerpt(base::write_json(event.call.input), 120);
+    write_line(fmt::format("▶ {} {}", event.call.name, input), Style::bold);
+}
+
+void LiveView::on(const ToolFinished& event) {
+    if (event.result.is_error) {
+        write_line("◀ " + base::excerpt(event.result.text, 300), Style::warning);
+    } else {
+        write(Passage::other, indented(event.result.text, 5), Style::dim);
+    }
+}
+
 void LiveView::on(const FileFinished& event) {
     // Saved files are listed with the result; a line here would cut into the streaming text.
     if (event.file.error) {
@@ -87,6 +108,9 @@ void LiveView::on(const Retrying& event) {
 }
 
 void LiveView::on(const Heartbeat& event) {
+    if (giving_way_) {
+        return;
+    }
     const auto tick = fmt::format("⏳ Still working… (elapsed: {}s) {}",
                                   static_cast<long>(event.elapsed.count()), event.waiting_for);
     if (!channel_.is_terminal()) {

@@ -17,6 +17,9 @@ public:
     /// Removes the tick and ends the line.
     void finish();
 
+    /// The same, and no tick comes until there is something else to show: a question is open.
+    void give_way();
+
 private:
     enum class Passage { none, text, thinking, other };
 
@@ -24,6 +27,8 @@ private:
     void on(const ThinkingDelta& event);
     void on(const RunStarted& event);
     void on(const RunFinished& event);
+    void on(const ToolStarted& event);
+    void on(const ToolFinished& event);
     void on(const FileFinished& event);
     void on(const RequestStarted& event);
     void on(const Retrying& event);
@@ -44,6 +49,7 @@ private:
     bool mid_line_ = false;
     bool tick_shown_ = false;
     bool reply_begun_ = false;
+    bool giving_way_ = false;
 };
 
 } // namespace mathsolver::cli

@@ -18,6 +18,12 @@ Task<Exit> start_command(const Arguments& arguments, Console& console) {
     if (arguments.command == "grade") {
         return grade_command(arguments, console);
     }
+    if (arguments.command == "verify") {
+        return verify_command(arguments, console);
+    }
+    if (arguments.command == "sandbox") {
+        return sandbox_command(arguments, console);
+    }
     if (arguments.command == "doctor") {
         return doctor_command(arguments, console);
     }

@@ -2,6 +2,7 @@
 
 #include "base/json.hpp"
 #include "batch/text_source.hpp"
+#include "cli/approval_prompt.hpp"
 #include "cli/commands.hpp"
 #include "cli/live_view.hpp"
 #include "report/layout.hpp"
@@ -68,7 +69,11 @@ Exit present(const Solution& solution, const Arguments& arguments, Console& cons
 }
 
 Task<Exit> solve(std::string question, const Arguments& arguments, Console& console) {
-    const Options& options = arguments.options;
+    LiveView view(console.err);
+    Options options = arguments.options;
+    if (arguments.approve) {
+        options.approve = approval_prompt(console.err, [&view] { view.give_way(); });
+    }
     Solver solver(co_await asio::this_coro::executor, options);
     if (options.engine == EngineKind::automatic && solver.engine() == EngineKind::formula) {
         console.err.print("No ANTHROPIC_API_KEY is set, so the formula engine (SymPy) answers.\n",
@@ -79,7 +84,6 @@ Task<Exit> solve(std::string question, const Arguments& arguments, Console& cons
                           Style::warning);
     }
 
-    LiveView view(console.err);
     const Observer observer = [&view](const Event& event) { view.show(event); };
     Solution solution;
     try {
@@ -110,10 +114,7 @@ Task<Exit> check(std::string question, std::string answer, const Arguments& argu
     } else {
         print_check(result, console.out);
     }
-    if (result.verdict == Verdict::unchecked) {
-        co_return Exit::declined;
-    }
-    co_return result.verdict == Verdict::refuted ? Exit::failure : Exit::success;
+    co_return exit_for(result);
 }
 
 } // namespace

@@ -84,7 +84,8 @@ public:
         } else {
             const auto executor = co_await asio::this_coro::executor;
             sandbox_ = open_sandbox(executor, options_);
-            co_await base::with_cleanup(drive(action, words, std::move(content)), sandbox_->close());
+            co_await base::with_cleanup(drive(action, words, std::move(content)),
+                                        sandbox_->close());
         }
         co_return status_;
     }

@@ -153,8 +153,11 @@ void Dialogue::on_update(anthropic::Update& update) {
     } else if (auto* thinking = std::get_if<anthropic::ThinkingPiece>(&update)) {
         job_.progress.emit(ThinkingDelta{std::move(thinking->text)});
     } else if (const auto* started = std::get_if<anthropic::BlockStarted>(&update)) {
-        job_.progress.waiting_for(
-            activity_during(string_field(attempt_->content()[started->position], "type")));
+        const json::value& block = attempt_->content()[started->position];
+        job_.progress.waiting_for(activity_during(string_field(block, "type")));
+        if (call_begun_ && string_field(block, "type") == "tool_use") {
+            call_begun_(string_field(block, "name"));
+        }
     } else {
         on_block_finished(attempt_->content()[std::get<anthropic::BlockFinished>(update).position]);
         job_.progress.waiting_for(attempt_->pending_calls().empty() ? "waiting for the model"

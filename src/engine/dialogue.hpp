@@ -19,6 +19,11 @@ public:
 
     void add_user_message(json::value content);
 
+    /// `notify` gets the tool's name as soon as the model begins to write a call of it.
+    void on_call_begun(std::function<void(std::string_view)> notify) {
+        call_begun_ = std::move(notify);
+    }
+
     /// Adds prose of our own to the worked solution.
     void add_text(std::string_view text);
 
@@ -51,6 +56,7 @@ private:
     Job job_;
     anthropic::Client& client_;
     anthropic::Transcript transcript_;
+    std::function<void(std::string_view)> call_begun_;
     anthropic::PendingCalls pending_;
     std::optional<anthropic::MessageAssembler> attempt_;
     std::optional<json::array> broken_content_;

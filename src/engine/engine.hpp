@@ -21,6 +21,9 @@ public:
     /// Withdraws all but the first `count`, which belonged to a reply that is void.
     virtual void keep_first(std::size_t count) = 0;
 
+    /// Withdraws the file of this name, if there is one, since it is about to be replaced.
+    virtual void withdraw(std::string_view name) = 0;
+
 protected:
     ~FileSink() = default;
 };
@@ -43,6 +46,9 @@ public:
 
     /// Tries again in the light of a refutation, unless this engine would only repeat itself.
     virtual Task<> revise(Check refutation) = 0;
+
+    /// Gives up what it holds, in a bounded time. Await it however the work ends.
+    virtual Task<> close() { co_return; }
 };
 
 } // namespace mathsolver::engine

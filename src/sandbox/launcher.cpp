@@ -42,8 +42,8 @@ json::array requirements_in(std::string_view list) {
         }
     };
     for (std::size_t i = 0; i < list.size(); ++i) {
-        const bool in_extras = current.find('[') != std::string::npos &&
-                               current.find(']') == std::string::npos;
+        const bool in_extras =
+            current.find('[') != std::string::npos && current.find(']') == std::string::npos;
         const bool joins = in_extras || list.substr(i + 1, 1).find_first_of("<>=!~") == 0;
         if (base::is_space(list[i]) || (list[i] == ',' && !joins)) {
             finish();

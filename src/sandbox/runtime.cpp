@@ -60,8 +60,8 @@ json::value reply_in(const Execution& execution) {
     if (execution.truncated) {
         return error_reply("too_large", "the sandbox cut the reply short: ask for less");
     }
-    json::value reply = error_reply("failed", "the sandbox gave no proper reply: " +
-                                                  base::excerpt(output, 300));
+    json::value reply =
+        error_reply("failed", "the sandbox gave no proper reply: " + base::excerpt(output, 300));
     reply.get_object()["limit"] = execution.limit;
     return reply;
 }
@@ -76,9 +76,8 @@ Task<json::value> call_through_shell(Sandbox& sandbox, std::string request, Seco
         }
         argument = "@" + path;
     }
-    const auto command =
-        fmt::format("if [ -f {0} ]; then python3 -I -S {0} {1}; else echo {2}; fi", archive_path(),
-                    argument, missing_mark);
+    const auto command = fmt::format("if [ -f {0} ]; then python3 -I -S {0} {1}; else echo {2}; fi",
+                                     archive_path(), argument, missing_mark);
     // The runtime keeps to `timeout` itself, and needs time to report what it has.
     Execution execution = co_await execute(sandbox, command, timeout + patience);
     if (execution.output.find(reply_mark) == std::string::npos &&

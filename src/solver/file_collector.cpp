@@ -19,11 +19,23 @@ void FileCollector::collect(std::string name, Fetch fetch) {
 
 void FileCollector::keep_first(std::size_t count) {
     for (; entries_.size() > count; entries_.pop_back()) {
-        Entry& entry = *entries_.back();
-        entry.withdrawn = true;
-        group_.cancel(entry.task);
-        remove_saved(entry.file);
+        withdraw(*entries_.back());
     }
+}
+
+void FileCollector::withdraw(std::string_view name) {
+    const auto found =
+        std::ranges::find_if(entries_, [&](const auto& entry) { return entry->file.name == name; });
+    if (found != entries_.end()) {
+        withdraw(**found);
+        entries_.erase(found);
+    }
+}
+
+void FileCollector::withdraw(Entry& entry) {
+    entry.withdrawn = true;
+    group_.cancel(entry.task);
+    remove_saved(entry.file);
 }
 
 std::vector<File> FileCollector::files() const {

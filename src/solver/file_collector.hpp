@@ -17,6 +17,7 @@ public:
     void collect(std::string name, Fetch fetch) override;
     [[nodiscard]] std::size_t count() const override { return entries_.size(); }
     void keep_first(std::size_t count) override;
+    void withdraw(std::string_view name) override;
 
     /// In the order they were made. Those still on their way have an error that says so.
     [[nodiscard]] std::vector<File> files() const;
@@ -28,6 +29,7 @@ private:
         bool withdrawn = false;
     };
 
+    void withdraw(Entry& entry);
     Task<> save(std::shared_ptr<Entry> entry, Fetch fetch);
 
     base::TaskGroup& group_;

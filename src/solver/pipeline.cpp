@@ -6,6 +6,7 @@
 #include "engine/formula_engine.hpp"
 #include "engine/model_engine.hpp"
 #include "solver/file_collector.hpp"
+#include "solver/rerun.hpp"
 #include "solver/store.hpp"
 
 #include <fmt/core.h>
@@ -44,8 +45,9 @@ private:
                                          "Raise --deadline.",
                                          options_.deadline.count()));
         try {
-            co_await base::race(base::with_timeout(group_.run(work()), options_.deadline, too_late),
-                                progress_.beat(options_.heartbeat));
+            Task<> in_time = base::race(group_.run(work()),
+                                        progress_.enforce_deadline(options_.deadline, too_late));
+            co_await base::race(std::move(in_time), progress_.beat(options_.heartbeat));
         } catch (...) {
             // A file or a check that is too slow costs only itself.
             const Error error = base::to_error(std::current_exception());
@@ -65,7 +67,8 @@ private:
             warming = group_.spawn(services_.workers.warm_up());
         }
         try {
-            co_await answer_and_check();
+            co_await base::with_cleanup(answer_and_check(), engine_->close());
+            co_await rerun_if_wanted();
         } catch (const Error& error) {
             fail(error); // Downloads that are under way may still finish.
         }
@@ -106,6 +109,24 @@ private:
                 co_await cas::check(services_.workers, solution_.problem, *solution_.answer);
             progress_.emit(Checked{solution_.check});
         }
+    }
+
+    Task<> rerun_if_wanted() {
+        if (!options_.rerun || solution_.status != Status::solved) {
+            co_return;
+        }
+        progress_.waiting_for("running the code again");
+        Check again;
+        try {
+            const Approver allowed_once_already;
+            again = co_await rerun(services_, solution_, allowed_once_already);
+        } catch (const Error& error) {
+            again.detail = error.what();
+        }
+        if (again.verdict != Verdict::reproduced) {
+            progress_.emit(Notice{again.detail});
+        }
+        solution_.check = combined(solution_.check, again);
     }
 
     void fail(const Error& error) {

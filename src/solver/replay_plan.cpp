@@ -24,10 +24,10 @@ ToolCall make_call(std::string_view name, json::object input) {
 
 /// The hosted sandbox gives each command an empty $OUTPUT_DIR, and its errors after its output.
 ToolCall as_if_hosted(std::string_view command) {
-    const auto wrapped = fmt::format(
-        "export OUTPUT_DIR=/tmp/outputs/{}; mkdir -p $OUTPUT_DIR\n"
-        "bash -c {} 2>/tmp/.errors; status=$?; echo; cat /tmp/.errors; exit $status",
-        base::random_id(), sandbox::shell_quoted(command));
+    const auto wrapped =
+        fmt::format("export OUTPUT_DIR=/tmp/outputs/{}; mkdir -p $OUTPUT_DIR\n"
+                    "bash -c {} 2>/tmp/.errors; status=$?; echo; cat /tmp/.errors; exit $status",
+                    base::random_id(), sandbox::shell_quoted(command));
     return make_call("execute", {{"command", wrapped}});
 }
 
@@ -84,7 +84,8 @@ std::vector<Exchange> exchanges_in(const json::array& messages) {
 std::string code_shown(const json::value& block, engine::RunTracker& hosted) {
     const auto name = string_field(block, "name");
     if (name == "python" || name == "execute") {
-        return std::string(string_field(field(block, "input"), name == "python" ? "code" : "command"));
+        return std::string(
+            string_field(field(block, "input"), name == "python" ? "code" : "command"));
     }
     const Run* run = hosted.on_call(block);
     return run != nullptr ? run->code : "";

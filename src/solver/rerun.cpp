@@ -29,11 +29,6 @@ std::optional<std::string> lack_in(const Run& recorded, const Run& fresh) {
     return fresh.exit_code ? std::nullopt : std::optional(base::excerpt(fresh.output, 200));
 }
 
-/// A traceback names files and lines that belong to one installation.
-std::string_view before_traceback(std::string_view output) {
-    return output.substr(0, output.find("Traceback (most recent call last)"));
-}
-
 std::optional<std::string> difference(const Run& recorded, const Run& fresh) {
     if (recorded.exit_code != 0) {
         // It is repeated for what it left behind. Failures are worded too variously to compare.
@@ -44,7 +39,7 @@ std::optional<std::string> difference(const Run& recorded, const Run& fresh) {
         return fmt::format("it succeeded before, and now failed with exit code {} ({})",
                            fresh.exit_code.value_or(-1), base::excerpt(lines.back(), 200));
     }
-    return first_difference(before_traceback(recorded.output), before_traceback(fresh.output));
+    return first_difference(recorded.output, fresh.output);
 }
 
 Task<Check> replay(tools::Toolbox& toolbox, std::vector<ReplayStep> steps,
@@ -53,7 +48,8 @@ Task<Check> replay(tools::Toolbox& toolbox, std::vector<ReplayStep> steps,
     for (auto& step : steps) {
         std::vector<ToolCall> calls(1, step.call);
         const std::vector<tools::Outcome> outcomes = co_await toolbox.call(std::move(calls));
-        if (const auto& outcome = outcomes[0]; !outcome.was_made || (!step.run && outcome.result.is_error)) {
+        if (const auto& outcome = outcomes[0];
+            !outcome.was_made || (!step.run && outcome.result.is_error)) {
             co_return Check{Verdict::unchecked, "A step could not be repeated here. " +
                                                     base::excerpt(outcome.result.text, 200)};
         }
@@ -65,9 +61,9 @@ Task<Check> replay(tools::Toolbox& toolbox, std::vector<ReplayStep> steps,
         const auto which = fmt::format("Run {} of {}", *step.run + 1, runs.size());
         if (const auto found = difference(recorded, fresh)) {
             if (const auto lack = lack_in(recorded, fresh)) {
-                co_return Check{Verdict::unchecked,
-                                fmt::format("{} could not be repeated in the local sandbox: {}",
-                                            which, *lack)};
+                co_return Check{
+                    Verdict::unchecked,
+                    fmt::format("{} could not be repeated in the local sandbox: {}", which, *lack)};
             }
             co_return Check{Verdict::refuted, fmt::format("{} differs: {}.", which, *found)};
         }
@@ -80,22 +76,24 @@ Task<Check> replay(tools::Toolbox& toolbox, std::vector<ReplayStep> steps,
 
 } // namespace
 
-Task<Check> rerun(const Solver::Services& services, const Solution& solution,
-                  base::Progress& progress) {
+Task<Check> rerun(const Solver::Services& services, const Solution& solution, Approver approve) {
     if (std::ranges::none_of(solution.runs, [](const Run& run) { return run.exit_code == 0; })) {
-        co_return Check{Verdict::unchecked, "No code ran successfully, so there is none to repeat."};
+        co_return Check{Verdict::unchecked,
+                        "No code ran successfully, so there is none to repeat."};
     }
     Options options = services.options;
     options.sandbox = "local";
     options.sandbox_name.clear();
     options.make_sandbox = nullptr;
     options.tools.clear();
-    // The hosted sandbox's output is recorded whole.
+    options.approve = std::move(approve);
+    // What was recorded whole, as the hosted sandbox's output is, must not be spilled now.
     for (const Run& run : solution.runs) {
-        options.max_tool_output = std::max(
-            options.max_tool_output, static_cast<int>(std::min<std::size_t>(run.output.size(), 1 << 24)) + 1000);
+        const auto ample = std::min<std::size_t>(2 * run.output.size(), std::size_t{1} << 24);
+        options.max_tool_output = std::max(options.max_tool_output, static_cast<int>(ample));
     }
-    tools::Toolbox toolbox({options, progress, services.redactor, true, false, nullptr});
+    base::Progress unobserved(nullptr);
+    tools::Toolbox toolbox({options, unobserved, services.redactor, true, false, nullptr});
     Check check;
     co_await base::with_cleanup(
         base::store_in(check, replay(toolbox, plan_replay(solution), solution.runs)),

@@ -13,13 +13,10 @@ namespace mathsolver::solver {
 namespace {
 
 constexpr double relative_tolerance = 1e-9;
-// Two results that are both this small may be nothing but rounding error, if they are residuals.
-constexpr double noise_from = 1e-18;
-constexpr double noise_to = 1e-13;
 
-constexpr auto sandbox_folders = std::to_array<std::string_view>(
-    {"/files/output/", "/home/sandbox/outputs", "/tmp/outputs", "/tmp/large_tool_results/",
-     "/large_tool_results/"});
+constexpr auto sandbox_folders =
+    std::to_array<std::string_view>({"/files/output/", "/home/sandbox/outputs", "/tmp/outputs",
+                                     "/tmp/large_tool_results/", "/large_tool_results/"});
 
 struct Line {
     std::size_t number;
@@ -37,8 +34,8 @@ std::vector<Line> telling_lines(std::string_view output) {
     for (std::size_t i = 0; i < all.size(); ++i) {
         const std::string_view text = base::trim(all[i]);
         const std::string_view next = i + 1 < all.size() ? all[i + 1] : "";
-        if (const auto at = text.find("Warning: "); at != std::string_view::npos &&
-                                                    text.rfind(": ", at) != std::string_view::npos) {
+        if (const auto at = text.find("Warning: ");
+            at != std::string_view::npos && text.rfind(": ", at) != std::string_view::npos) {
             i += next.starts_with("  ") ? 1U : 0U; // The line of code that it quotes.
         } else if (is_file_details(text)) {
             lines.push_back({i + 1, text.substr(text.rfind(' ') + 1)});
@@ -107,15 +104,7 @@ Token take_token(std::string_view& text) {
 }
 
 bool is_close(double a, double b) {
-    const auto is_noise = [](double x) { return x == 0 || (x > noise_from && x < noise_to); };
-    // A physical constant is as small, but is not a whole number of units in the last place.
-    const auto is_coarse = [](double x) {
-        int exponent = 0;
-        const double scaled = std::frexp(x, &exponent) * 64;
-        return std::abs(scaled - std::round(scaled)) < 1e-6;
-    };
-    return std::abs(a - b) <= relative_tolerance * std::max(a, b) ||
-           (is_noise(a) && is_noise(b) && is_coarse(a) && is_coarse(b));
+    return std::abs(a - b) <= relative_tolerance * std::max(a, b);
 }
 
 /// NumPy 2 prints `np.float64(0.5)` where NumPy 1 printed `0.5`.

@@ -1,7 +1,11 @@
+#include "base/blocking.hpp"
 #include "base/settings.hpp"
 #include "base/text.hpp"
 #include "cas/operations.hpp"
+#include "engine/model_engine.hpp"
+#include "report/read_record.hpp"
 #include "solver/pipeline.hpp"
+#include "solver/rerun.hpp"
 
 #include <fmt/core.h>
 
@@ -61,6 +65,13 @@ Task<Check> check_one(SharedServices services, std::string question, std::string
     co_return co_await cas::check(services->workers, question, answer);
 }
 
+Task<Check> verify_one(SharedServices services, std::filesystem::path record) {
+    Solution solution;
+    const std::function<void()> read = [&] { solution = report::read_record(record); };
+    co_await base::run_blocking(read);
+    co_return co_await solver::rerun(*services, solution, services->options.approve);
+}
+
 Task<Grade> grade_one(SharedServices services, Submission submission) {
     require_utf8(submission.problem + submission.expected + submission.given.value_or("") +
                      submission.response,
@@ -81,6 +92,7 @@ template <typename T> Task<T> throwing_only_error(Task<T> task) {
 Solver::Services::Services(const asio::any_io_executor& executor, Options chosen)
     : options(decided(std::move(chosen))), redactor(options), workers(executor, options) {
     if (options.engine == EngineKind::model) {
+        engine::validate_model_options(options);
         client.emplace(executor, options);
     }
 }
@@ -102,6 +114,10 @@ Task<Solution> Solver::solve(std::string question, Observer observer) {
 
 Task<Check> Solver::check(std::string question, std::string answer) {
     return throwing_only_error(check_one(services_, std::move(question), std::move(answer)));
+}
+
+Task<Check> Solver::verify(std::filesystem::path record) {
+    return throwing_only_error(verify_one(services_, std::move(record)));
 }
 
 Task<Grade> Solver::grade(Submission submission) {

@@ -18,9 +18,9 @@ json::value mended(json::value value, std::string_view type) {
     if (value.is_string() && !has_type(value, type)) {
         value = base::parse_json(value.get_string()).value_or(value);
     }
-    if (const auto* number = value.if_double();
-        number != nullptr && type == "integer" && std::abs(*number) < 1e15 &&
-        *number == std::trunc(*number)) {
+    if (const auto* number = value.if_double(); number != nullptr && type == "integer" &&
+                                                std::abs(*number) < 1e15 &&
+                                                *number == std::trunc(*number)) {
         return static_cast<std::int64_t>(*number);
     }
     return value;

@@ -73,7 +73,8 @@ double seconds_allowed(const json::value* wanted, Seconds limit) {
 std::string listing(const json::value& reply) {
     std::string text;
     for (const auto& entry : array_field(reply, "entries")) {
-        text.append(string_field(entry, "path")).append(field(entry, "is_dir") == true ? "/\n" : "\n");
+        text.append(string_field(entry, "path"))
+            .append(field(entry, "is_dir") == true ? "/\n" : "\n");
     }
     return text.empty() ? "The folder is empty.\n" : text;
 }

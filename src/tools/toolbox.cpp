@@ -48,7 +48,8 @@ ToolCall read_call(const json::value& block) {
 json::value result_block(std::string_view id, const Outcome& outcome) {
     const auto& [text, is_error] = outcome.result;
     json::object block{{"type", "tool_result"}, {"tool_use_id", id}};
-    const std::string_view shown = base::trim(text).empty() ? std::string_view("[No output.]") : text;
+    const std::string_view shown =
+        base::trim(text).empty() ? std::string_view("[No output.]") : text;
     if (outcome.images.empty()) {
         block["content"] = shown;
     } else {
@@ -120,7 +121,8 @@ void validate_tools(const Options& options, bool has_sandbox) {
 Toolbox::Toolbox(Context context)
     : context_(std::move(context)), session_(context_.options),
       images_(context_.model_takes_images) {
-    for (const auto& tool : sandbox_tools().first(context_.has_sandbox ? sandbox_tools().size() : 0)) {
+    for (const auto& tool :
+         sandbox_tools().first(context_.has_sandbox ? sandbox_tools().size() : 0)) {
         const json::value schema = base::parse_json(tool.schema).value_or(nullptr);
         definitions_.push_back(definition(tool.name, tool.description, schema.as_object()));
     }
@@ -348,6 +350,9 @@ Task<> Toolbox::add_news(const json::value& reply, Outcome& outcome) {
 }
 
 Task<> Toolbox::warm_up() {
+    if (!context_.has_sandbox) {
+        co_return;
+    }
     json::object request;
     request["op"] = "warm_up";
     try {

@@ -1,0 +1,34 @@
+#include "cli/approval_prompt.hpp"
+#include "cli/commands.hpp"
+#include "report/record.hpp"
+
+#include <mathsolver/solver.hpp>
+
+namespace mathsolver::cli {
+
+Task<Exit> verify_command(const Arguments& arguments, Console& console) {
+    if (arguments.operands.size() != 1) {
+        throw Error(ErrorKind::invalid_input, "Give one record, as in: mathsolver verify "
+                                              "math_solver_output/records/NAME.json");
+    }
+    const std::string& record = arguments.operands[0];
+    Options options = arguments.options;
+    options.engine = EngineKind::formula;
+    if (arguments.approve) {
+        options.approve = approval_prompt(console.err, nullptr);
+    }
+    Solver solver(co_await asio::this_coro::executor, options);
+    const Check result = co_await solver.verify(record);
+
+    if (arguments.json) {
+        const json::object object{{"format", report::format_version},
+                                  {"record", record},
+                                  {"check", report::check_json(result)}};
+        console.out.print_raw(base::write_json(object) + "\n");
+    } else {
+        print_check(result, console.out);
+    }
+    co_return exit_for(result);
+}
+
+} // namespace mathsolver::cli
