@@ -4,6 +4,7 @@ import json
 
 import pytest
 import sympy
+
 from mathsolver_cas.checking import check
 from mathsolver_cas.grading.answers import Ordered, Several, Value
 from mathsolver_cas.grading.reading import read_answer
@@ -83,7 +84,10 @@ def assert_discriminates(problems):
         assert wrong
         tried += len(wrong)
         fooled += [(question, w) for w in wrong if check(question, w).verdict == "verified"]
-    print(f"verified {len(problems) - len(unverified)}/{len(problems)}; corruptions verified {len(fooled)}/{tried}", unverified)
+    print(
+        f"verified {len(problems) - len(unverified)}/{len(problems)}; corruptions verified {len(fooled)}/{tried}",
+        unverified,
+    )
     assert not fooled
     assert len(unverified) <= len(problems) * 0.05, unverified
 

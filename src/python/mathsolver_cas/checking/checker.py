@@ -129,8 +129,13 @@ def _in_degrees(answer: Answer) -> Answer:
     return Several(tuple(items))
 
 
-def _reconsidered(question: str, task: tasks.Task, answer: Answer, refutation: Check) -> Check:
+def _reconsidered(question: str, task: tasks.Task, text: str, refutation: Check) -> Check:
     """An answer is not wrong for following another convention than ours."""
+    answer = read_answer(text, _letters(task))
+    if re.search(r"\d,\d{3}", text):
+        listed = _test(task, read_answer(text.replace(",", ", "), _letters(task)))
+        if listed.verdict == "verified":
+            return listed
     if _DEGREES.search(question) and _test(task, _in_degrees(answer)).verdict == "verified":
         return Check(
             "unchecked", "the answer is right if its numbers are degrees, but it does not say so"
@@ -154,13 +159,15 @@ def check(question: str, answer: str) -> Check:
         with time_limit(_SECONDS):
             task = read_question(question)
             reading = f" The question was read as: {task.reading}"
-            claimed = read_answer(marked_answer(answer) or answer, _letters(task))
-            result = _test(task, claimed)
+            answer = marked_answer(answer) or answer
+            result = _test(task, read_answer(answer, _letters(task)))
             if result.verdict == "refuted":
-                result = _reconsidered(question, task, claimed, result)
+                result = _reconsidered(question, task, answer, result)
     except NotUnderstood as error:
         return Check("unchecked", f"The question could not be read as a formula. {error}")
     except OutOfTime:
         result = Check("unchecked", f"the test did not finish within {_SECONDS} seconds")
-    detail = re.sub(r"^[a-z](?=[a-z]+ )", lambda letter: letter[0].upper(), result.detail)
+    detail = re.sub(
+        r"^[a-z](?=[a-z]* [a-z]{2}|[a-z]+ )", lambda letter: letter[0].upper(), result.detail
+    )
     return Check(result.verdict, f"{detail}.{reading}")

@@ -22,6 +22,7 @@ _UNFINISHED = (
     *(sympy.Determinant, AppliedUndef),
 )
 _DECIMAL = re.compile(r"(\d*)(?:\.(\d+))?([eE][-+]?\d+)?")
+_CONSTANT = sympy.Symbol("C")
 APPROXIMATION = "the answer is an approximation, right to the digits given"
 
 
@@ -133,7 +134,7 @@ def scalar_claim(answer: Answer, task: Task, known: Basic, wanted: str = "one va
         raise unreadable(answer, wanted)
     strangers = claim.value.free_symbols - known.free_symbols
     for symbol in sorted(strangers, key=str):
-        if not re.fullmatch(r"[CcKk](?:_\d+)?", symbol.name) or claim.value == symbol:
+        if not re.fullmatch(r"[CcKk](?:_\d+)?", symbol.name) or claim.value == symbol != _CONSTANT:
             raise Unchecked(f"the answer uses {shown(symbol)}, which the question does not")
     return claim
 

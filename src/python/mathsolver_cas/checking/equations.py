@@ -83,7 +83,7 @@ class _Roots:
         zeros = real_zeros(equation.lhs - equation.rhs, self.x, span_of(task.restrictions, self.x))
         self.zeros: Zeros = zeros
         self.digits = 30 if zeros.exhaustive else 14
-        has_complex = any(self.is_complex(claim) for claim in claims)
+        has_complex = equation.has(sympy.I) or any(map(self.is_complex, claims))
         self.over_complex = task.numbers == "complex" or (
             task.numbers == "unstated" and has_complex and not real_only
         )

@@ -84,9 +84,12 @@ def check_estimated(
     symbols = sympy.Tuple(quantity, *([claim.value] if claim else [])).free_symbols
     if not symbols:
         try:
-            return _judge(estimate({}), claim, {}, task, what)
+            found = estimate({})
         except Undefined:
             raise Unchecked(f"{what} meets points where its expression has no real value") from None
+        if answer == Words(DOES_NOT_EXIST) and found.value is not None and not found.is_finite:
+            raise Unchecked(f"{what} is {shown(found.value)}, which only some call not existing")
+        return _judge(found, claim, {}, task, what)
     if claim is None:
         raise Unchecked(f"whether {what} exists may depend on its parameters")
     return _at_parameters(task, claim, sympy.Tuple(*symbols), estimate, what)

@@ -9,7 +9,7 @@ from sympy import Expr
 
 from ..grading.answers import Answer
 from ..grading.regions import numbers_in, spans
-from ..numeric.evaluation import Number
+from ..numeric.evaluation import Imprecise, Number
 from ..numeric.sampling import value_at
 from ..tasks import SolveInequality
 from .claims import unreadable
@@ -110,7 +110,12 @@ def check_inequality(task: SolveInequality, answer: Answer) -> str:
     boundaries, finished = _boundaries(task)
     places = _places(ends, boundaries)
     for place in places:
-        is_solution = _is_solution(task, place)
+        try:
+            is_solution = _is_solution(task, place)
+        except Imprecise:
+            if place.exact in _PROBES:
+                continue
+            raise
         if is_solution != _is_claimed(pieces, place.number):
             if _rounded_ends(ends, boundaries):
                 raise Unchecked("the ends of the intervals are rounded, and so not exactly right")

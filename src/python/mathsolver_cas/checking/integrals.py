@@ -1,6 +1,6 @@
 """Estimates a definite integral by quadrature, between the places where the integrand breaks."""
 
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import pairwise
 
 import sympy
@@ -136,6 +136,7 @@ class _Quadrature:
         return estimate
 
 
+@lru_cache(maxsize=32)
 def estimate_integral(integrand: Expr, x: Symbol, first: Expr, last: Expr) -> Estimate:
     low, high = end_value(first), end_value(last)
     if low == high:

@@ -105,8 +105,16 @@ class _Problem:
             raise Refuted("the answer gives solutions, but lacks the constants of the general one")
         if len({condition.point for condition in self.task.conditions}) > 1:
             self.require_unique()
+        if self.freedom > 1 and any(map(self.restricts_a_constant, solutions)):
+            raise Unchecked("the answer is a solution, but its constants may not take every value")
         if list(self.orders.values()) == [1] and self.freedom == 1:
             self.require_coverage([solution[self.task.functions[0]] for solution in solutions])
+
+    def restricts_a_constant(self, solution: Solution) -> bool:
+        """As C^2 and exp(C) do."""
+        constants = set(self.constants(solution))
+        parts = sympy.Tuple(*solution.values()).atoms(sympy.Pow, sympy.Function)
+        return any(part.free_symbols and part.free_symbols <= constants for part in parts)
 
     def independent_constants(self, solution: Solution, constants: list[Symbol]) -> int:
         """The rank of the Wronskian: how many initial values the constants can set separately."""
@@ -143,7 +151,9 @@ class _Problem:
             if value_at(at_start, {self.x: start}) is None:
                 continue
             gaps = [family.subs(self.x, start) - height for family in families]
-            if not any(real_zeros(gap, c, (-30, 30)).real for gap, c in zip(gaps, constants, strict=True)):
+            if not any(
+                real_zeros(gap, c, (-30, 30)).real for gap, c in zip(gaps, constants, strict=True)
+            ):
                 raise Unchecked(
                     f"the answer solves the equation, but none of its curves passes through "
                     f"({shown(start)}, {shown(height)}), so it may not be the general solution"
@@ -261,7 +271,8 @@ def check_ode(task: SolveOde, answer: Answer) -> str:
             problem.require_conditions(solution)
     except Refuted:
         values = [item for item in items_of(answer) if isinstance(item, Value)]
-        if any(_looks_rounded(node.text) for value in values for node in value.tree.walk()):
+        numbers = {node.text for value in values for node in value.tree.walk()}
+        if any(_looks_rounded(digits) and digits not in task.reading for digits in numbers):
             raise Unchecked("the answer has rounded numbers, and is not exactly right") from None
         raise
     problem.require_generality(solutions)

@@ -6,6 +6,7 @@ from sympy import Basic, Expr
 
 from ..grading.answers import Answer
 from ..grading.forms import printed_size, repeats, size
+from ..notation import Node, value_of
 from ..numeric.evaluation import Number, evaluator
 from ..numeric.sampling import Point, value_at
 from ..tasks import Evaluate, Integrate, Side, TakeLimit
@@ -98,11 +99,21 @@ def check_limit(task: TakeLimit, answer: Answer) -> str:
     return _check_quantity(task, answer, limit, "the limit")
 
 
+def _evaluates(node: Node, claim: Claim) -> bool:
+    """A function such as sin(π/3), or a small power such as 4^5, that has a plainer value."""
+    if node.kind == "function" and not node.names() - {"pi", "e"} and node.text != "exp":
+        return not value_of(node).atoms(sympy.Function)
+    is_small = claim.value.is_Integer and abs(claim.value) < 10**6
+    return bool(node.kind == "power" and is_small and node.children[0].text != "10")
+
+
 def _require_worked_out(task: Evaluate, claim: Claim) -> None:
     """`2 + 3` is equal to 2 + 3, and no answer to it."""
     plainest = printed_size(sympy.expand(sympy.radsimp(claim.value))) or 0
     if repeats(task, claim.tree) and size(claim.tree) > plainest:
         raise Unchecked("the answer has the right value, but only repeats the question")
+    if any(_evaluates(node, claim) for node in claim.tree.walk()):
+        raise Unchecked("the answer has the right value, but is not worked out")
     kinds = {node.kind for node in claim.tree.walk()}
     if claim.value.is_Rational and not claim.is_decimal:
         products = {"multiply"} if "power" not in kinds else set()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 import sympy
@@ -63,6 +64,7 @@ def real_function(expression: Expr, x: Symbol) -> Function:
     return function
 
 
+@lru_cache(maxsize=32)
 def polynomial_zeros(expression: Expr, x: Symbol) -> Zeros | None:
     """Every zero of a rational function's numerator; Sturm's theorem confirms the real count."""
     if not expression.is_rational_function(x) or expression.free_symbols - {x}:
@@ -140,6 +142,8 @@ def _grid(centres: list[Number], span: tuple[Number, Number]) -> list[Number]:
 
 def _boundary(function: Function, inside: Number, outside: Number) -> Number:
     """Bisects to the last place where the function has a value."""
+    if function(inside + (outside - inside) * _RESOLUTION) is None:
+        return inside
     for _ in range(230):
         middle = (inside + outside) / 2
         inside, outside = (inside, middle) if function(middle) is None else (middle, outside)
@@ -160,14 +164,18 @@ def _sign_change(function: Function, left: Number, right: Number) -> Number | No
         trials = [(middle, function(middle))]
         if (height := trials[0][1]) and not is_wide:
             leap = mp.sign(low - high) * height / mp.sqrt(height**2 - low * high)
-            trials.append((middle + (middle - left) * leap, function(middle + (middle - left) * leap)))
+            trials.append(
+                (middle + (middle - left) * leap, function(middle + (middle - left) * leap))
+            )
         for place, height in trials:
             if height is None or abs(height) > ceiling:
                 return None
             if not height:
                 return place
             if left <= place <= right:
-                left, low, right, high = (place, height, right, high) if height * low > 0 else (left, low, place, height)
+                left, low, right, high = (
+                    (place, height, right, high) if height * low > 0 else (left, low, place, height)
+                )
         if right - left <= abs(left) * _RESOLUTION:
             break
     return left
@@ -254,6 +262,7 @@ def _zeros_on_grid(samples: list[tuple[Number, Number | None]]) -> tuple[list[Nu
     return zeros, has_stretch
 
 
+@lru_cache(maxsize=32)
 def real_zeros(expression: Expr, x: Symbol, span: tuple[Number, Number] | None = None) -> Zeros:
     """Exhaustive for a rational function; otherwise a scan for crossings, touches and edges."""
     if (zeros := polynomial_zeros(expression, x)) is not None:
@@ -262,9 +271,13 @@ def real_zeros(expression: Expr, x: Symbol, span: tuple[Number, Number] | None =
     powers = (power.exp for power in expression.atoms(sympy.Pow))
     saturates = expression.has(*SATURATING) or any(power.has(x) for power in powers)
     with mp.workdps(_FINE_DIGITS):
-        places = _grid(landmarks(expression, x), span or (-mp.inf, mp.inf))
+        centres = landmarks(expression, x)
+        places = _grid(centres, span or (-mp.inf, mp.inf))
         samples = list(zip(places, _heights(function, places, saturates), strict=True))
         on_grid, has_stretch = _zeros_on_grid(samples)
+        with mp.workdps(60):
+            # The domain of sqrt(x^2 - 2) + sqrt(2 - x^2) is two points, which no grid meets.
+            on_grid += [c for c in centres if function(+c) == 0 and not (saturates and abs(c) > 30)]
         searches = [*_searches(function, samples), *((zero, iter([zero])) for zero in on_grid)]
         found: list[Number] = []
         for _, search in sorted(searches, key=lambda each: abs(each[0])):

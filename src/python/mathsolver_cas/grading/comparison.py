@@ -150,7 +150,7 @@ def _same_ratio(expected: Answer, given: Answer) -> bool:
 def _spelling(answer: Answer) -> str | None:
     """An answer as words: `\\text{no}` is words, and `no` may have been read as n times o."""
     if isinstance(answer, Words):
-        return re.sub(r"^the |\s|[{}]", "", answer.text)
+        return re.sub(r"^(?:the|an?) |\s|[{}]", "", answer.text)
     if isinstance(answer, Value) and answer.tree.kind in ("symbol", "multiply"):
         letters = answer.tree.children or (answer.tree,)
         if all(letter.kind == "symbol" for letter in letters):
@@ -241,9 +241,9 @@ class _Comparison:
         if isinstance(expected, Ordered) and isinstance(given, Ordered):
             if expected.name and given.name and expected.name != given.name:
                 return self.same_items(Several((expected,)), given)
-            could_be_intervals = numbers_in(expected) is not None
-            if could_be_intervals and "⟨⟩" not in (expected.brackets, given.brackets):
-                return _same_region(expected, given)
+            brackets = {expected.brackets, given.brackets}
+            if len(expected.items) == 2 and len(brackets) == 2 and "⟨⟩" not in brackets:
+                return False
             return _in_order(expected.items, given.items, self.same)
         ours, theirs = coordinates(expected), coordinates(given)
         return ours is not None and theirs is not None and _in_order(ours, theirs, self.same)

@@ -17,7 +17,7 @@ _JOINER = re.compile(r"(?:,|,?(?:and|or)|或|和|，|、)(?:[a-zA-Z](?:_\{?\d)?=
 _HASHES = re.compile(r"^[ \t]*####[ \t]*(\S.*)$|####[ \t]*([-$\d].*)$", re.MULTILINE)
 _ANNOUNCEMENT = re.compile(
     r"\banswers?\b[ *]*(?:(?:is|are|would be|will be|should be)\b[ *]*:?|[:：=])"
-    r"|^[ \t]*(?-i:A):|答案?\s*(?:[是为][:：]?|[:：])|^#+ *(?:final )?answer *$",
+    r"|^[ \t]*(?-i:A):|答案?\s*(?:[是为][:：]?|[:：])|^[#* ]*(?:final )?answer[* ]*$",
     re.IGNORECASE | re.MULTILINE,
 )
 _MATHS = re.compile(
@@ -61,34 +61,42 @@ def _boxes(text: str) -> list[_Box]:
     return boxes
 
 
+def _refers_back(text: str, at: int) -> bool:
+    """ "By (a), ..." inside part (b) does not reopen part (a)."""
+    return re.search(r"[a-zA-Z]{2},? $", text[max(at - 4, 0) : at]) is not None
+
+
+def _boxes_by_part(text: str, boxes: list[_Box], order: list[str]) -> dict[str, list[_Box]]:
+    events: list[tuple[int, str | _Box]] = [(box.start, box) for box in boxes]
+    for match in list(_PART.finditer(text))[:1000]:
+        if not any(box.start <= match.start() < box.end for box in boxes):
+            events.append((match.start(), match[match.lastgroup or 0]))
+    parts: dict[str, list[_Box]] = {}
+    current = None
+    for at, event in sorted(events, key=lambda each: each[0]):
+        if isinstance(event, _Box):
+            if current is not None:
+                parts[current].append(event)
+        elif event in order[: len(parts) + 1] and not (event in parts and _refers_back(text, at)):
+            current = event
+            parts.setdefault(event, [])
+    return {label: found for label, found in parts.items() if found}
+
+
 def _one_per_part(text: str, boxes: list[_Box]) -> str | None:
-    """`(a) 9; (b) -2`, when every box from the first part on belongs to a labelled part."""
-    labels = [
-        (match.start(), match[match.lastgroup or 0])
-        for match in _PART.finditer(text)
-        if not any(box.start <= match.start() < box.end for box in boxes)
-    ]
+    """`(a) 9; (b) -2`, unless the labels only mark cases on the way to one final answer."""
+    last = boxes[-1]
+    if len(_PART.findall(last.content)) > 1:
+        return None
     for order in _PART_ORDERS:
-        parts: dict[str, list[_Box]] = {}
-        current = None
-        seen: list[str] = []
-        events: list[tuple[int, str | _Box]] = [*labels, *((box.start, box) for box in boxes)]
-        for at, event in sorted(events, key=lambda each: each[0]):
-            if isinstance(event, _Box):
-                if current is not None:
-                    parts.setdefault(current, []).append(event)
-            elif event in order[: len(seen) + 1]:
-                # "Using (a), ..." inside part (b) refers back; it does not reopen (a).
-                if event not in seen:
-                    seen.append(event)
-                elif re.search(r"(?:[a-z]{2} |, )$", text[max(at - 3, 0) : at]):
-                    continue
-                current = event
-        if len(parts) > 1:
-            return "; ".join(
-                f"({label}) {_last_run(text, parts[label])}"
-                for label in sorted(parts, key=order.index)
-            )
+        parts = _boxes_by_part(text, boxes, order)
+        if len(parts) < 2:
+            continue
+        earlier = next(found for found in parts.values() if last in found)[:-1]
+        is_new = earlier and last.content != earlier[-1].content
+        if is_new and "final answer" in text[earlier[-1].end : last.start].lower():
+            return None
+        return "; ".join(f"({label}) {_last_run(text, found)}" for label, found in parts.items())
     return None
 
 

@@ -67,7 +67,25 @@ class _Judge:
     def value(self, tree: Node) -> Expr:
         return value_of(tree, self.variables)
 
+    def has_like_terms(self) -> bool:
+        sums = (node for node in self.tree.walk() if node.kind == "add")
+        return any(len(s.children) > len(sympy.Add.make_args(self.value(s))) for s in sums)
+
     def factor(self) -> Fault | None:
+        return self.unfactored() or self.stray_operation()
+
+    def stray_operation(self) -> Fault | None:
+        if self.has_like_terms():
+            return Fault("like terms are not collected", certain=False)
+        for node in self.tree.walk() if self.task.expression.is_polynomial() else ():
+            operands = node.children[1:] if node.kind in ("divide", "power") else ()
+            if node.kind in ("function", "root") or node.is_group("||"):
+                operands = node.children
+            if any(operand.names() & self.variables for operand in operands):
+                return Fault("it is not a product of polynomials", certain=False)
+        return None
+
+    def unfactored(self) -> Fault | None:
         for written in _factors(self.tree):
             factor = self.value(written)
             if self.task.expression.is_Integer:
@@ -120,6 +138,11 @@ class _Judge:
             letters = [factor.text for factor in factors if factor.kind == "symbol"]
             if len(set(letters)) < len(letters):
                 return Fault("a product of powers is not multiplied out", certain=False)
+        powers = (node.children[0].unwrapped() for node in tree.walk() if node.kind == "power")
+        if polynomial and any(
+            base.kind in ("multiply", "divide", "power", "sign") for base in powers
+        ):
+            return Fault("a power of a product is not multiplied out")
         if len(_terms(tree)) > len(sympy.Add.make_args(sympy.expand(self.claimed))):
             return Fault("like terms are not collected", certain=False)
         if not polynomial and self.is_echo() and self.expands_further():
@@ -152,20 +175,30 @@ class _Judge:
         """No one form is the simplest, so the answer need only be as short as a standard one."""
         if fault := self.unreduced():
             return fault
+        if self.has_like_terms():
+            return Fault("like terms are not collected", certain=repeats(self.task, self.tree))
         simplest = sympy.simplify(self.task.expression)
         forms = [simplest, sympy.factor(simplest), sympy.expand(simplest), sympy.radsimp(simplest)]
         written = size(self.tree)
         sizes = [printed_size(form) or written for form in forms]
-        is_standard = any(self.claimed == f and written <= n for f, n in zip(forms, sizes, strict=True))
+        is_standard = any(
+            self.claimed == f and written <= n for f, n in zip(forms, sizes, strict=True)
+        )
         if repeats(self.task, self.tree):
             quotients = (node for node in self.tree.walk() if node.kind == "divide")
             has_surd_below = any(n.kind == "root" for q in quotients for n in q.children[1].walk())
             if self.claimed == simplest and is_standard and not has_surd_below:
                 return None
-            return Fault("it repeats the question", certain=written > min(sizes) and not is_standard)
-        if written <= min(sizes) or (is_standard and not (self.is_echo() and self.claimed != simplest)):
+            return Fault(
+                "it repeats the question", certain=written > min(sizes) and not is_standard
+            )
+        if written <= min(sizes) or (
+            is_standard and not (self.is_echo() and self.claimed != simplest)
+        ):
             return None
-        if written < (printed_size(self.task.expression) or 0) and written <= min(sizes) + 2:
+        is_shorter = written < (printed_size(self.task.expression) or 0)
+        is_product = _stripped(self.tree).kind in ("multiply", "divide")
+        if written <= min(sizes) + (2 if is_shorter else is_product):
             return None
         return Fault(f"it is longer than {to_text(forms[sizes.index(min(sizes))])}", certain=False)
 

@@ -43,7 +43,7 @@ def extract_answer(response: str) -> str | None:
     answer = read_answer(last_line)
     if not isinstance(answer, Words) and not _is_prose(last_line):
         return last_line
-    return last_mentioned(text) or (text if len(text) < 80 else None)
+    return last_mentioned(text) or (text if len(text.split()) <= 3 else None)
 
 
 def _task(problem: str | None) -> Task | None:
@@ -102,7 +102,7 @@ def _ends_in_match(expected: str, sentence: str, task: Task | None, setting: Set
     if len(numbers) != 1 or denies or mentioned is None or not _is_prose(sentence):
         return False
     stands_alone = re.search(
-        rf"[a-zA-Z]{{2}}:? {re.escape(mentioned)}(?:$| [a-zA-Z]{{3}})", sentence
+        rf"[a-zA-Z]{{2}}:? {re.escape(mentioned)}(?:$| [a-zA-Z]{{2}})", sentence
     )
     return bool(stands_alone) and _matches(expected, mentioned, task, setting)
 

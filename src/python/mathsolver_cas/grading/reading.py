@@ -72,6 +72,7 @@ _DESCRIPTION = re.compile(
     rf".*(?:∫|∑|∏|lim|det|rank|tr\b|{WORDS}|[d∂]\S*\s*/\s*[d∂]|\\frac\s*\{{\s*[d∂].*\{{\s*[d∂]|\)').*"
     r"|[A-Z]\^\{?(?:-1|T)\}?|\|[A-Z]\||[A-Za-z ]{4,}|\\angle.*"
 )
+_UNKNOWN = re.compile(r"[xyz]|[a-zα-ω]_\{?\d\}?")
 _ROUGHLY = re.compile(rf"^{WORDS}?(?:approximately|approx\.?|about|roughly|约)\s*")
 
 
@@ -161,8 +162,9 @@ class _Reader:
         if signs and (name or not sides[0] or _DESCRIPTION.fullmatch(sides[0])):
             named = sympy.Symbol(name) if name and "," not in name and "'" not in name else None
             sides = sides[1:]
-            while len(sides) > 1 and name and "_" in name and _name_of(sides[0]):
-                sides, signs = sides[1:], signs[1:]
+            if name and len(sides) > 1 and _UNKNOWN.fullmatch(sides[0]) and signs[1] == "=":
+                rest = items_of(self.item("=".join(sides)))
+                return Several((replace(rest[-1], name=name), *rest))
         else:
             signs = ["=", *signs]
         links = [self.quantity(side, sign == "≈") for side, sign in zip(sides, signs, strict=True)]
@@ -189,7 +191,9 @@ class _Reader:
                 if any(not isinstance(link, Ordered) for link in links[1:]):
                     raise NotationError("the two sides of an equals sign differ in kind", 0)
                 return links[0] if isinstance(links[0], Ordered) else links[-1]
-            return Several(tuple(self.chain(list(row), named) for row in zip(*columns, strict=True)))
+            return Several(
+                tuple(self.chain(list(row), named) for row in zip(*columns, strict=True))
+            )
         first, last = values[0].value, values[-1].value
         if not named and len(values) == 2 and (first.free_symbols or last.free_symbols):
             return Statement(first, "=", last, values[-1].tree)

@@ -33,7 +33,8 @@ _OPERATIVE = re.compile(
 _CURRENCY = re.compile(r"^(-?)\s*(?:\\(\$)|([€£¥]))\s*")
 _WORD = r"(?:[a-zA-Z][a-zA-Z'-]*\.?|[一-鿿]+|[°%¢€£])"
 _TAIL = re.compile(
-    rf"(?:(?<=[\d}})!π\s])|(?={WORDS}))(?:[\s{WORDS}]*{_WORD}(?:\s*\^\s*\{{?-?\d\}}?)?(?:\s*[/*])?(?![a-zA-Z])){{1,8}}$"
+    rf"(?:(?<=[\d}})!π\s])|(?={WORDS}))(?:[\s{WORDS}]*{_WORD}(?![a-zA-Z])"
+    r"(?:\s*\^\s*\{?-?\d\}?)?(?:\s*[/*])?){1,8}$"
 )
 _LONE_LETTERS = "mgshlLNJWVAK"
 

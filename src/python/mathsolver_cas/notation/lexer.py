@@ -36,7 +36,7 @@ _COMMANDS = {
 _ROOTS = {"√": "sqrt", "∛": "cbrt"}
 _LETTER = "[a-zA-Zα-ωΓΔΘΛΦΨΩ]"
 _VARIABLE = rf"(?:theta|{_LETTER}(?:_\d|_\{{\d+\}})?)"
-_ORDER = r"(?:\^\s*(?:\d|\{\d\}|\(\d\)))?"
+_ORDER = r"(?:\s*\^\s*(?:\d|\{\d\}|\(\d\)))?"
 _TOP = rf"(?P<d>[d∂])(?P<order>{_ORDER})\s*(?P<function>{_VARIABLE})?"
 _BOTTOM = rf"(?P<bottom>(?:(?P=d)\s*{_VARIABLE}{_ORDER}\s*?)+?)"
 _SUBSCRIPT = re.compile(r"_\s*(?:(\d+|[a-zA-Z])|\{\s*([a-zA-Z0-9]+)\s*\})")

@@ -64,7 +64,7 @@ class _Text(StrPrinter):  # type: ignore[misc]
     def _print_Mul(self, value: Expr) -> str:
         text: str = super()._print_Mul(value)
         # A coefficient joins its letter, except where it ends a name, a divisor or an exponent.
-        text = re.sub(r"(?<![\w/^.])(\d+)\*(?=[^\W\deE](?![a-zA-Z])|[(√])", r"\1", text)
+        text = re.sub(r"(?<![\w/^.√])(\d+)\*(?=[^\W\deE](?![a-zA-Z])|[(√])", r"\1", text)
         return text.replace("*", "·")
 
     def _tight(self, value: Expr) -> str:

@@ -84,7 +84,7 @@ def whole_name(run: str, before_bracket: bool) -> tuple[str, str] | None:
 
 def _is_product(letters: str) -> bool:
     """Whether letters look like `xy`, `abc` or `nRT`, and not like a word."""
-    if len(letters) <= 2 or list(letters) == sorted(letters):
+    if len(letters) <= 2 or list(letters) == sorted(set(letters)):
         return len(letters) <= 5
     return len(letters) <= 4 and not re.search("[aeiouAEIOU]", letters)
 

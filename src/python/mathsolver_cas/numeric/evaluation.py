@@ -4,7 +4,9 @@ A sum that cancels down to rounding noise is exactly zero here, so that `sqrt(2 
 at x = sqrt(2) and `1/(2 - x^2)` is not.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any
 
@@ -30,12 +32,33 @@ class Unsupported(Exception):
     """The expression holds something that cannot be evaluated numerically."""
 
 
+class Imprecise(Unsupported):
+    """No affordable precision could show the value at this point."""
+
+
+_TRUSTS_CANCELLATION = ContextVar("trusts_cancellation", default=True)
+
+
+@contextmanager
+def distrusting_cancellation() -> Iterator[None]:
+    """Raises `Imprecise` where terms cancel, for points at which a real remainder could be lost."""
+    token = _TRUSTS_CANCELLATION.set(False)
+    try:
+        yield
+    finally:
+        _TRUSTS_CANCELLATION.reset(token)
+
+
 def _denoised(value: Number, scale: Number) -> Number:
     floor = mp.mag(scale) - mp.prec + _NOISY_BITS
     if isinstance(value, mpmath.mpc):
         real, imaginary = _denoised(value.real, scale), _denoised(value.imag, scale)
         return mp.mpc(real, imaginary) if imaginary else real
-    return value if mp.mag(value) > floor else mp.zero
+    if mp.mag(value) > floor:
+        return value
+    if scale and not _TRUSTS_CANCELLATION.get():
+        raise Imprecise("the numbers involved are too far apart in size to be compared")
+    return mp.zero
 
 
 def total(terms: list[Number]) -> Number:
@@ -73,6 +96,12 @@ def _exp(value: Number) -> Number:
     return _denoised(result, result)
 
 
+def _factorial(value: Number) -> Number:
+    if mp.re(value) < 0:
+        raise Undefined
+    return mp.factorial(_moderate(value))
+
+
 _sin, _cos = _periodic(mp.sin), _periodic(mp.cos)
 _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "sin": _sin,
@@ -91,12 +120,13 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "floor": lambda x: mp.floor(_whole(x)),
     "ceiling": lambda x: mp.ceil(_whole(x)),
     "Mod": lambda x, m: total([x, -m * mp.floor(_whole(x / m))]),
+    "factorial": _factorial,
     "Max": max,
     "Min": min,
     "conjugate": mp.conj,
 }
 _SAME_IN_MPMATH = """atan atan2 asec acsc sinh cosh tanh coth sech csch asinh atanh acoth asech
-    acsch sign erf erfc erfi Si Ci Ei li Shi Chi LambertW gamma factorial binomial re im arg zeta
+    acsch sign erf erfc erfi Si Ci Ei li Shi Chi LambertW gamma binomial re im arg zeta
     harmonic besselj bessely airyai airybi fresnels fresnelc"""
 _CONSTANTS = {sympy.pi: mp.pi, sympy.E: mp.e, sympy.I: mp.j, sympy.EulerGamma: mp.euler}
 
@@ -119,8 +149,14 @@ def _power(expression: Basic, real: bool) -> Evaluator:
     odd_root = real and written.is_Rational and written.q % 2 == 1
 
     def power(values: Values) -> Number:
-        value, raised = base(values), _whole(_moderate(exponent(values)))
-        if odd_root and value < 0:
+        value, raised = base(values), _moderate(exponent(values))
+        if not value and not raised:
+            raise Undefined
+        if value == 1 and mp.mag(raised) > mp.prec:
+            raise Imprecise("a number close to 1 is raised to too high a power")
+        if not mp.im(value) and value < 0 and not mp.isint(raised):
+            raised = _whole(raised)
+        if odd_root and not mp.im(value) and value < 0:
             return (-1) ** (written.p % 2) * (-value) ** raised
         result = value**raised
         return _denoised(result, result)
@@ -144,7 +180,7 @@ def _derivative(expression: Basic, real: bool) -> Evaluator:
             slope = mp.diff(nearby, position[0], *orders.values())
         else:
             slope = mp.diff(nearby, position, list(orders.values()))
-        return _denoised(slope, mp.ldexp(max(abs(height), 1), -mp.prec // 2))
+        return _denoised(slope, mp.ldexp(abs(height), -2 * _NOISY_BITS))
 
     return derivative
 

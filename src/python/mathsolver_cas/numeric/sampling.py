@@ -1,7 +1,8 @@
 """Tells zero from tiny, and chooses the points at which two expressions are compared."""
 
 import random
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -9,7 +10,7 @@ import sympy
 from mpmath import mp
 from sympy import Basic, Expr, Rational
 
-from .evaluation import Number, Undefined, evaluator
+from .evaluation import Imprecise, Number, Undefined, Values, distrusting_cancellation, evaluator
 
 Point = Mapping[Basic, Expr]
 
@@ -17,8 +18,8 @@ _LEAST_DIGITS = 40
 _MOST_DIGITS = 3000
 SATURATING = (sympy.exp, sympy.tanh, sympy.coth, sympy.sinh, sympy.cosh, sympy.erf, sympy.erfc)
 """Functions that, far out, differ from a constant or from each other only in distant digits."""
-_STEEPEST = 500
-_MAGNITUDES = [Rational(n, 1000) for n in (739, 1319, 2741, 317, 1777, 4363, 113, 7411, 23459)]
+_STEEPEST = 1200
+_MAGNITUDES = [Rational(n, 1000) for n in (739, 1319, 2741, 317, 1777, 4363, 113, 7411, 17459)]
 
 
 def difference(left: Expr, right: Expr) -> Expr:
@@ -39,20 +40,12 @@ def digits_for(*expressions: Basic) -> int:
     return min(_LEAST_DIGITS + 2 * longest + steepest, _MOST_DIGITS)
 
 
-def value_at(
-    expression: Expr, point: Point | None = None, real: bool = True, digits: int = 0
-) -> Number | None:
-    """The value, exactly 0 if only rounding is left of it, or None where there is none."""
-    point = point or {}
-    real = real and not any(value.has(sympy.I) for value in point.values())
-    evaluate = evaluator(expression, real)
-    coordinates = {name: evaluator(value, real=False) for name, value in point.items()}
-    digits = max(digits, digits_for(expression), digits_for(*point.values()))
+def _settled(evaluate: Callable[[], Number], digits: int) -> Number | None:
     earlier = None
     for precision in (digits, 2 * digits, 4 * digits):
         with mp.workdps(precision):
             try:
-                value = evaluate({name: at({}) for name, at in coordinates.items()})
+                value = evaluate()
             except Undefined:
                 if precision > digits:
                     return None
@@ -66,6 +59,57 @@ def value_at(
     return None
 
 
+@lru_cache(maxsize=256)
+def _exponents(expression: Expr) -> list[Expr]:
+    exponents = [power.exp for power in expression.atoms(sympy.Pow)]
+    for part in expression.atoms(*SATURATING):
+        exponents.append(part.args[0] ** 2 if isinstance(part, sympy.erf) else part.args[0])
+    return [exponent for exponent in exponents if exponent.free_symbols]
+
+
+def _steepness(expression: Expr, values: Values) -> Number:
+    """The digits lost at this point to terms like exp(-x^2): 1 - erf(x) is not zero at x = 20."""
+    steepest = 0
+    for exponent in _exponents(expression):
+        if exponent.free_symbols <= values.keys():
+            with suppress(Undefined):
+                steepest = max(steepest, abs(evaluator(exponent, real=False)(values)))
+    return steepest
+
+
+def value_at(
+    expression: Expr, point: Point | None = None, real: bool = True, digits: int = 0
+) -> Number | None:
+    """The value, exactly 0 if only rounding is left of it, or None where there is none.
+
+    Raises `Imprecise` if the point is so far out that the value cannot be known.
+    """
+    point = point or {}
+    real = real and not any(value.has(sympy.I) for value in point.values())
+    function = evaluator(expression, real)
+    coordinates = {name: evaluator(value, real=False) for name, value in point.items()}
+
+    def values() -> Values:
+        return {name: coordinate({}) for name, coordinate in coordinates.items()}
+
+    digits = max(digits, digits_for(expression), digits_for(*point.values()))
+    try:
+        with mp.workdps(digits):
+            steepness = _steepness(expression, values())
+    except Undefined:
+        return None
+    if steepness > _STEEPEST:
+        with distrusting_cancellation():
+            return _settled(lambda: function(values()), digits)
+    digits += int(steepness)
+    value = _settled(lambda: function(values()), digits)
+    smallness = -int(mp.log10(abs(value))) if value else 0
+    if digits / 2 < smallness < _MOST_DIGITS:
+        # It may be all that is left of two terms, one of which was rounded away.
+        return _settled(lambda: function(values()), digits + smallness)
+    return value
+
+
 def _turning_places(expressions: Iterable[Basic]) -> list[Expr]:
     """Magnitudes beyond the numbers in bars and roots, where |x - 100| stops being 100 - x."""
     kinds = (sympy.Abs, sympy.sign, sympy.Max, sympy.Min, sympy.log, sympy.asin, sympy.acos)
@@ -75,9 +119,9 @@ def _turning_places(expressions: Iterable[Basic]) -> list[Expr]:
         for part in expression.atoms(*kinds, *SATURATING) | roots:
             if part.free_symbols:
                 numbers = {abs(n) for n in part.atoms(Rational) if 2 < abs(n) < 10**12}
-                places |= {n + step for n in numbers for step in (*_MAGNITUDES[:2], _MAGNITUDES[3])}
+                places |= {n + step for n in numbers for step in _MAGNITUDES if step < 2}
                 places |= {step / n for n in numbers if n > 9 for step in _MAGNITUDES[:2]}
-    return sorted(places)[:4] + sorted(places)[4:][-6:]
+    return sorted(places)[:4] + sorted(places)[4:][-8:]
 
 
 def sample_points(*expressions: Basic) -> Iterator[Point]:
@@ -122,30 +166,18 @@ class Agreement:
         return enough and not self.unequal
 
 
-def _steepness(expression: Expr, point: Point) -> int:
-    """The digits lost at this point to terms like exp(-x^2): 1 - erf(x) is not zero at x = 20."""
-    exponents = [power.exp for power in expression.atoms(sympy.Pow)]
-    for part in expression.atoms(*SATURATING):
-        exponents.append(part.args[0] ** 2 if isinstance(part, sympy.erf) else part.args[0])
-    variable = [e for e in exponents if e.free_symbols and e.free_symbols <= point.keys()]
-    sizes = [abs(value_at(exponent, point, real=False) or 0) for exponent in variable]
-    return int(min(max(sizes, default=0), _STEEPEST + 1))
-
-
 def compare(
     left: Expr, right: Expr, points: Iterable[Point] | None = None, real: bool = True
 ) -> Agreement:
     """Compares two expressions point by point; three differences are enough to stop at."""
     agreement, gap = Agreement(), difference(left, right)
     for point in sample_points(left, right) if points is None else points:
-        steepness = _steepness(gap, point)
-        if steepness > _STEEPEST:
-            continue
-        value = value_at(gap, point, real, _LEAST_DIGITS + steepness)
-        if value is not None:
-            (agreement.unequal if value else agreement.equal).append(point)
-        elif value_at(left, point, real) is not None:
-            agreement.only_left.append(point)
+        with suppress(Imprecise):
+            value = value_at(gap, point, real)
+            if value is not None:
+                (agreement.unequal if value else agreement.equal).append(point)
+            elif value_at(left, point, real) is not None:
+                agreement.only_left.append(point)
         if len(agreement.unequal) == 3:
             break
     return agreement
