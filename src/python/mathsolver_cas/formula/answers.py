@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeGuard
 
 import sympy as sp
 
@@ -63,7 +63,7 @@ def joined(answers: Iterable[Answer], separator: str = ", ") -> Answer:
     )
 
 
-def is_finished(value: Any) -> bool:
+def is_finished(value: Any) -> TypeGuard[sp.Basic]:
     """Whether SymPy left nothing unevaluated, conditional or undefined in a value."""
     return value is not None and not value.has(*_UNFINISHED)
 
@@ -128,7 +128,7 @@ def with_decimal(value: Any) -> str:
     """LaTeX for a value, followed by its decimal where that tells the reader something."""
     if is_approximate(value):
         return to_latex(readable(value))
-    if isinstance(value, sp.Expr) and value.is_number and value.is_finite:
-        if not all(part.is_Rational for part in value.as_real_imag()):
-            return rf"{to_latex(value)} \approx {to_latex(value.evalf(6))}"
+    is_number = isinstance(value, sp.Expr) and value.is_number and value.is_finite
+    if is_number and not all(part.is_Rational for part in value.as_real_imag()):
+        return rf"{to_latex(value)} \approx {to_latex(value.evalf(6))}"
     return to_latex(value)

@@ -36,7 +36,7 @@ class Script:
         self._results: dict[str, Any] = {}
 
     def record(
-        self, name: str, result: Result, function: Callable[..., Result], *arguments: Any
+        self, name: str, result: Result, function: Callable[..., Any], *arguments: Any
     ) -> Result:
         """Adds a call that has just returned `result`, and a line that prints it."""
         name = self._assign(name, function, arguments)

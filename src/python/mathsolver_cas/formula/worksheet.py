@@ -44,7 +44,9 @@ def chain(*values: Any) -> str:
     return " = ".join(dict.fromkeys(sides))
 
 
-def within(seconds: float, function: Callable[..., Result], *arguments: Any) -> Result | None:
+def within(
+    seconds: float, function: Callable[..., Result | None], *arguments: Any
+) -> Result | None:
     """What the function returns, or None if SymPy fails or takes too long."""
     with suppress(Declined, *SYMPY_FAILURES), time_limit(seconds):
         return function(*arguments)

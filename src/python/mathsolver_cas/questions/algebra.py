@@ -7,7 +7,7 @@ import sympy as sp
 
 from .. import tasks
 from .calculus import evaluation_of, integrate
-from .formulas import Formulas, listing, shown
+from .formulas import Formulas, all_shown
 from .operators import OPERATORS
 from .request import NotUnderstood
 
@@ -41,7 +41,7 @@ def evaluate(formulas: Formulas, told_to: bool = True) -> tasks.Task:
     if point:
         if not isinstance(task, tasks.Differentiate) or task.at:
             raise NotUnderstood(f"{point[0].token.place} has no part in a question of this kind.")
-        reading = f"Evaluate {subject.shown} at {listing([formula.shown for formula in point])}."
+        reading = f"Evaluate {subject.shown} at {all_shown(point)}."
         return replace(task, at=tuple(formula.value.args for formula in point), reading=reading)
     value = subject.value
     if any(guard.has(sp.zoo, sp.nan) for guard in subject.guards):
@@ -74,7 +74,7 @@ def common_measure(formulas: Formulas, greatest: bool) -> tasks.Task:
     if len(values) < 2 or not all(isinstance(value, sp.Integer) for value in values):
         raise NotUnderstood(f"The {name} needs two or more whole numbers.")
     formulas.take(*formulas.left)
-    reading = f"Find the {name} of {listing([shown(value) for value in values])}."
+    reading = f"Find the {name} of {all_shown(values)}."
     return tasks.Evaluate(reduce(sp.gcd if greatest else sp.lcm, values), reading=reading)
 
 

@@ -8,7 +8,7 @@ import sympy as sp
 from .. import tasks
 from ..notation import to_latex
 from ..time_limit import OutOfTime, time_limit
-from .formulas import Formula, Formulas, Range, is_scalar, listing, shown
+from .formulas import Formula, Formulas, Range, all_shown, is_scalar, listing, shown
 from .operators import as_single_task
 from .request import NotUnderstood, Token
 
@@ -79,7 +79,8 @@ def differentiate(formulas: Formulas) -> tasks.Task:
     if len(dict(at)) < len(at) or not set(dict(at)) <= subject.value.free_symbols | set(variables):
         raise NotUnderstood("The point does not give one value each to letters of the function.")
     which = "derivative" if len(variables) == 1 else f"derivative of order {len(variables)}"
-    reading = f"Find the {which} of {subject.shown} with respect to {listing([*map(shown, dict.fromkeys(variables))])}"
+    reading = f"Find the {which} of {subject.shown}"
+    reading += f" with respect to {all_shown(dict.fromkeys(variables))}"
     reading += (
         f" at {listing([shown(sp.Eq(*pair, evaluate=False)) for pair in at])}." if at else "."
     )
@@ -171,7 +172,9 @@ def taylor(formulas: Formulas, about_zero: bool = False) -> tasks.Task:
         variable = None
     x = variable_of(subject, *named, variable)
     degree = _degree(formulas, subject.value, x, point)
-    reading = f"Find the Taylor polynomial of {subject.shown} about {shown(sp.Eq(x, point, evaluate=False))}, up to and including degree {degree}."
+    centre = shown(sp.Eq(x, point, evaluate=False))
+    reading = f"Find the Taylor polynomial of {subject.shown} about {centre}"
+    reading += f", up to and including degree {degree}."
     return tasks.TaylorPolynomial(subject.value, x, point, degree, reading=reading)
 
 
@@ -211,7 +214,8 @@ def summation(formulas: Formulas, product: bool = False) -> tasks.Task:
     if span.variable is None and not named and not subject.value.free_symbols:
         raise NotUnderstood(f"{subject.token.place} has no index to run over.")
     k = variable_of(subject, *named, span.variable)
-    reading = f"Find the {word} of {subject.shown} for {shown(k)} from {shown(span.low)} to {shown(span.high)}."
+    reading = f"Find the {word} of {subject.shown} for {shown(k)}"
+    reading += f" from {shown(span.low)} to {shown(span.high)}."
     return tasks.Summation(subject.value, k, (span.low, span.high), product, reading=reading)
 
 
@@ -222,7 +226,7 @@ def _of_listed_terms(formulas: Formulas, word: str) -> tasks.Task:
             raise NotUnderstood(f"{term.token.place} is not a term of a {word}.")
     formulas.take(*terms)
     value = (sp.Add if word == "sum" else sp.Mul)(*(term.value for term in terms))
-    return tasks.Evaluate(value, reading=f"Find the {word} of {listing([t.shown for t in terms])}.")
+    return tasks.Evaluate(value, reading=f"Find the {word} of {all_shown(terms)}.")
 
 
 def stationary_points(formulas: Formulas, turning: bool = False) -> tasks.Task:

@@ -7,7 +7,7 @@ from sympy.core.function import AppliedUndef
 
 from .. import tasks
 from ..notation import to_latex
-from .formulas import Formula, Formulas, listing, shown
+from .formulas import Formula, Formulas, all_shown, listing
 from .request import NotUnderstood
 
 
@@ -119,9 +119,10 @@ def ode(formulas: Formulas) -> tasks.Task:
     stated = [f for f in formulas.left if f.value.has(AppliedUndef)]
     formulas.take(*stated)
     conditions = [each for formula in stated for each in _initial_value(formula, functions, x)]
-    reading = f"Solve the differential equation{'s' * (len(equations) > 1)} {listing([f.shown for f in written])}"
-    reading += f" for {listing([*map(shown, functions)])}"
-    reading += f", with {listing([formula.shown for formula in stated])}." if stated else "."
+    plural = "s" * (len(equations) > 1)
+    reading = f"Solve the differential equation{plural} {all_shown(written)}"
+    reading += f" for {all_shown(functions)}"
+    reading += f", with {all_shown(stated)}." if stated else "."
     return tasks.SolveOde(equations, functions, x, tuple(conditions), reading=reading)
 
 
@@ -145,7 +146,7 @@ def phase_portrait(formulas: Formulas) -> tasks.Task:
             "A phase portrait needs two first-order equations, or one of the second order, in "
             f"which {t} itself does not appear."
         )
-    reading = f"Draw the phase portrait of {listing([formula.shown for formula in written])}"
+    reading = f"Draw the phase portrait of {all_shown(written)}"
     reading += f", with ${names[1]} = {names[0]}'$" * (len(functions) == 1)
     rates = (found[0][unknown_rates[0]], found[0][unknown_rates[1]])
     return tasks.PhasePortrait(

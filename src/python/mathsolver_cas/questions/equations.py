@@ -10,7 +10,7 @@ from .. import tasks
 from .algebra import evaluate
 from .calculus import named_variables
 from .differential import has_unknown_function, ode
-from .formulas import Formula, Formulas, Range, is_scalar, listing, shown
+from .formulas import Formula, Formulas, Range, all_shown, is_scalar, listing
 from .operators import OPERATORS
 from .request import NotUnderstood
 
@@ -73,8 +73,8 @@ def solve(formulas: Formulas) -> tasks.Task:
         raise NotUnderstood("A condition is given on a letter that is not an unknown.")
     together = " together," * (len(stated) > 1)
     guards = tuple(guard for formula in stated for guard in formula.guards)
-    reading = f"Solve {listing([f.shown for f in stated])}{together} for {listing([*map(shown, named or unknowns)])}"
-    reading += f", with {listing([*map(shown, limits)])}" if limits else ""
+    reading = f"Solve {all_shown(stated)}{together} for {all_shown(named or unknowns)}"
+    reading += f", with {all_shown(limits)}" if limits else ""
     if not equations:
         if formulas.request.take_value("numbers", "real") != "real" or len(unknowns) > 1:
             raise NotUnderstood("An inequality is solved for one variable, over the real numbers.")
@@ -132,9 +132,8 @@ def _statements(formulas: Formulas) -> list[Formula]:
 def _unknowns(letters: set[sp.Symbol], named: list[sp.Symbol], count: int) -> tuple[sp.Symbol, ...]:
     """What `count` equations in these letters are solved for."""
     if letters and not set(named) <= letters:
-        raise NotUnderstood(
-            f"There is no {listing(sorted(map(str, set(named) - letters)))} in what is to be solved."
-        )
+        missing = listing(sorted(map(str, set(named) - letters)))
+        raise NotUnderstood(f"There is no {missing} in what is to be solved.")
     if len(named) >= min(count, len(letters)) and named:
         unknowns = set(named)
     elif (

@@ -1,6 +1,7 @@
 """The mathematics of a request, read with the names that its parts define for each other."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -64,6 +65,11 @@ def listing(items: list[str]) -> str:
 
 def shown(value: Any) -> str:
     return f"${to_latex(value)}$"
+
+
+def all_shown(values: Iterable[Any]) -> str:
+    """Formulas as they were written, or values, as a list in a sentence."""
+    return listing([v.shown if isinstance(v, Formula) else shown(v) for v in values])
 
 
 def substituted(value: Any, definition: Formula) -> Any:

@@ -3,16 +3,17 @@
 _INSTRUCTIONS = {
     "evaluate": "evaluate|evaluating|求值",
     "simplify": "simplify|simplified|reduce|in simplest form|simplest form|化简|简化|约分",
-    "factor": """factor|factorise|factorize|factorisation|factorization|factoring|
-        factorising|prime factorisation|prime factorization|factored form|因式分解|分解因式|分解|
-        分解质因数|质因数分解""",
+    "factor": """factor|factorise|factorize|factorisation|factorization|factoring|factorising|
+        prime factorisation|prime factorization|factored form|因式分解|分解因式|分解|分解质因数|
+        质因数分解""",
     "expand": """expand|expansion|expanded form|multiply out|expand out|distribute|
         remove the brackets|展开|展开式""",
     "partial fractions": """partial fractions|partial fraction decomposition|
         partial fraction expansion|into partial fractions|部分分式|部分分式分解""",
     "complete the square": "complete the square|completed square form|vertex form|配方",
-    "solve": """solve|solving|solution|solutions|solution set|general solution|particular solution|
-        isolate|rearrange|the subject|解|求解|解出|解集|通解|特解|解方程|解方程组|解不等式组|解不等式""",
+    "solve": """solve|solving|solution|solutions|solution set|general solution|
+        particular solution|isolate|rearrange|the subject|解|求解|解出|解集|通解|特解|解方程|
+        解方程组|解不等式组|解不等式""",
     "roots": "roots|root|zeros|zeroes|x-intercepts|x intercepts|根|零点",
     "differentiate": """differentiate|derivative|diff|differentiation|partial derivative|
         partially differentiate|导数|求导|导函数|偏导数|偏导|导""",
@@ -21,8 +22,8 @@ _INSTRUCTIONS = {
         反常积分|广义积分""",
     "limit": "limit|lim|极限",
     "taylor": """taylor|taylor series|taylor polynomial|taylor expansion|taylor approximation|
-        taylor series expansion|power series|series expansion|power series expansion|泰勒|泰勒级数|
-        泰勒多项式|泰勒公式|幂级数""",
+        taylor series expansion|power series|series expansion|power series expansion|泰勒|
+        泰勒级数|泰勒多项式|泰勒公式|幂级数""",
     "maclaurin": """maclaurin|maclaurin series|maclaurin polynomial|maclaurin expansion|
         maclaurin series expansion|麦克劳林|麦克劳林级数|麦克劳林多项式|麦克劳林公式""",
     "series": "series|infinite series|级数",
@@ -44,36 +45,37 @@ _INSTRUCTIONS = {
     "stationary points": "stationary points|stationary point|critical points|驻点",
     "turning points": """turning points|turning point|local extrema|relative extrema|
         local maxima and minima""",
-    "plot": """plot|graph|draw|sketch|plots|graphs|visualise|visualize|画|画出|绘制|作出|画图|作图|
-        图像|图象|图形""",
+    "plot": """plot|graph|draw|sketch|plots|graphs|visualise|visualize|画|画出|绘制|作出|画图|
+        作图|图像|图象|图形""",
     "phase portrait": "phase portrait|phase plane|phase diagram|phase plot|相图|相平面|相轨线",
     "equilibria": """equilibria|equilibrium points|fixed points|平衡点""",
 }
 
 _WORDS = {
     # These ask for an answer or name its subject, and add nothing to what is asked.
-    "FILLER": """the|of|please|pls|plz|thx|make|can you|could you|would you|help me|me|find|determine|compute|
-        calculate|work out|obtain|give|get|take|what is|what are|what's|whats|how much is|what|
-        which|show me|tell me|i need|i want|write|write down|express|state|list|perform|decompose|
-        convert|put|classify|value|values|all|every|each|possible|following|this|these|given|
-        given that|given by|let|suppose|suppose that|assume|consider|if|where|such that|so that|
-        for which|with|subject to|that|satisfy|satisfies|satisfying|then|also|both|it|its|them|
-        their|expression|function|functions|polynomial|equation|equations|inequality|inequalities|
-        system|simultaneous|simultaneously|linear equation|linear equations|linear system|
-        quadratic equation|cubic equation|differential equation|
+    "FILLER": """the|of|please|pls|plz|thx|make|can you|could you|would you|help me|me|find|
+        determine|compute|calculate|work out|obtain|give|get|take|what is|what are|what's|whats|
+        how much is|what|which|show me|tell me|i need|i want|write|write down|express|state|
+        list|perform|decompose|convert|put|classify|value|values|all|every|each|possible|
+        following|this|these|given|given that|given by|let|suppose|suppose that|assume|consider|
+        if|where|such that|so that|for which|with|subject to|that|satisfy|satisfies|satisfying|
+        then|also|both|it|its|them|their|expression|function|functions|polynomial|equation|
+        equations|inequality|inequalities|system|simultaneous|simultaneously|linear equation|
+        linear equations|linear system|quadratic equation|cubic equation|differential equation|
         differential equations|ode|ivp|initial value problem|initial-value problem|
-        boundary value problem|initial condition|initial conditions|boundary conditions|conditions|
-        matrix|curve|curves|point|result|answer|fraction|by factoring|by factorising|
-        by completing the square|一元二次方程|一元一次方程|二元一次方程组|线性方程组|
-        completely|fully|exactly|exact|step by step|step-by-step|show your work|show your working|
-        show the steps|show steps|with steps|in your head|by hand|without a calculator|thanks|
-        thank you|on the same axes|on the same graph|together|your answer|enter|separated by commas|
-        common fraction|in lowest terms|in simplest radical form|in radians|in interval notation|
-        as far as possible|using the quadratic formula|by parts|by substitution|by elimination|
+        boundary value problem|initial condition|initial conditions|boundary conditions|
+        conditions|matrix|curve|curves|point|result|answer|fraction|by factoring|by factorising|
+        by completing the square|completely|fully|exactly|exact|step by step|step-by-step|
+        show your work|show your working|show the steps|show steps|with steps|in your head|
+        by hand|without a calculator|thanks|thank you|on the same axes|on the same graph|
+        together|your answer|enter|separated by commas|common fraction|in lowest terms|
+        in simplest radical form|in radians|in interval notation|as far as possible|
+        using the quadratic formula|by parts|by substitution|by elimination|
         using integration by parts|using the chain rule|using the product rule|
-        using the quotient rule|请|帮我|请问|求|求出|计算|算|试求|的|下列|以下|下面|函数|方程|方程组|不等式|
-        不等式组|微分方程|初值问题|初始条件|表达式|多项式|矩阵|曲线|系统|区间|已知|设|若|如果|其中|满足|
-        使得|值|是多少|是什么|等于多少|等于几|多少|所有|全部|把|将|进行|一下|它|其|时|上|内|则|式|成|点|
+        using the quotient rule|一元二次方程|一元一次方程|二元一次方程组|线性方程组|请|帮我|
+        请问|求|求出|计算|算|试求|的|下列|以下|下面|函数|方程|方程组|不等式|不等式组|微分方程|
+        初值问题|初始条件|表达式|多项式|矩阵|曲线|系统|区间|已知|设|若|如果|其中|满足|使得|值|
+        是多少|是什么|等于多少|等于几|多少|所有|全部|把|将|进行|一下|它|其|时|上|内|则|式|成|点|
         结果|分类|并且""",
     "AND": "and|和|与|及|并|且|以及",
     "USING": "in terms of",
@@ -84,13 +86,13 @@ _WORDS = {
     "FROM": "from|goes from|going from|ranging from|runs from|从|由",
     "TO": "to|到|至",
     "BETWEEN": "between",
-    "IN": """in the interval|on the interval|over the interval|in the range|over the range|
-        in|on|over|within|在|属于""",
+    "IN": """in the interval|on the interval|over the interval|in the range|over the range|in|
+        on|over|within|在|属于""",
     "AT": """at|about|around|near|centred at|centered at|centred on|centered on|centered about|
         evaluated at""",
     "PLACE": "处|附近",
-    "TENDS": """tends to|tend to|approaches|approaching|goes to|going to|tending to|tends towards|
-        趋于|趋近于|趋向于|趋向|趋近""",
+    "TENDS": """tends to|tend to|approaches|approaching|goes to|going to|tending to|
+        tends towards|趋于|趋近于|趋向于|趋向|趋近""",
     "DEGREE": "degree|order|阶|次",
     "UPTO": "up to|upto|up to and including|through|as far as|展开到|展开至",
     "TERMS": "term|terms|nonzero terms|non-zero terms|项",

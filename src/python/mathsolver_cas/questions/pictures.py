@@ -6,7 +6,7 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from .. import tasks
-from .formulas import Formulas, Range, is_scalar, listing, shown, substituted
+from .formulas import Formulas, Range, all_shown, is_scalar, listing, shown, substituted
 from .operators import OPERATORS
 from .request import NotUnderstood
 
@@ -18,7 +18,7 @@ def plot(formulas: Formulas) -> tasks.Task:
     if not written:
         raise NotUnderstood("The question does not give a formula to draw.")
     formulas.take(*written)
-    reading = f"Plot {listing([formula.shown for formula in written])}."
+    reading = f"Plot {all_shown(written)}."
     for given in list(written):
         name = given.defined_name
         if isinstance(name, sp.Symbol) and name not in (_X, _Y) and given.value.rhs.is_number:

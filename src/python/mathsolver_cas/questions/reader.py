@@ -7,9 +7,9 @@ from functools import partial
 from typing import get_args
 
 from .. import tasks
-from ..notation import NotationError, read_tree
 from . import algebra, calculus, differential, equations, pictures
 from .formulas import Formulas
+from .letters import constants_used_as_variables
 from .phrases import parse
 from .request import NotUnderstood, Request, Token, quoted
 from .tokens import tokenise
@@ -87,7 +87,7 @@ def _read_one(question: str) -> tasks.Task:
     request = parse(tokens)
     said = [token.value for token in request.peek("instruction")]
     instruction = _instruction(request)
-    plain_letters = _plain_letters(request, instruction)
+    plain_letters = constants_used_as_variables(request, instruction)
     formulas = Formulas(request, plain_letters)
     try:
         task = _BUILDERS[instruction](formulas)
@@ -133,55 +133,9 @@ def _instruction(request: Request) -> str:
     if len(said) > 1:
         first, second = list(said.values())[:2]
         raise NotUnderstood(
-            f"{second.place} asks for a second thing, beside {quoted(first.written)}: ask for one at a time."
+            f"{second.place} asks for a second thing, beside {quoted(first.written)}: "
+            "ask for one at a time."
         )
     if "approach" in request.slots and said.keys() <= {"evaluate"}:
         return "limit"
     return "sum" if said.keys() == {"series"} and "range" in request.slots else next(iter(said), "")
-
-
-def _plain_letters(request: Request, instruction: str) -> set[str]:
-    """Which of i and e are variables in this question, and not the constants."""
-    named = [token.value for token in request.peek("variable") + request.peek("approach")]
-    named += [token.value.partition("=")[0].strip() for token in request.peek("range")]
-    texts = [token.value for token in request.peek("formula")]
-    solving = instruction in ("", "solve", "roots") and any(re.search("[=<>]", t) for t in texts)
-    named += texts if solving else []
-    plain = {"i", "e"} & set(named)
-    if "i" not in plain and any(re.search("(?<![a-z])i(?![a-z])", text) for text in texts):
-        plain |= (
-            {"i"}
-            if _i_is_a_variable(texts, instruction, solving, bool(request.peek("variable")))
-            else set()
-        )
-    return plain
-
-
-def _i_is_a_variable(
-    texts: list[str], instruction: str, solving: bool, variable_named: bool
-) -> bool:
-    try:
-        trees = [read_tree(text) for text in texts]
-    except NotationError:
-        return False
-    others = set().union(*(tree.names() for tree in trees)) - {"i", "e", "pi", "∞"}
-    if solving:
-        return len(others) < sum("=" in text for text in texts)
-    if (
-        not others
-        and not variable_named
-        and instruction in ("roots", "factor", "differentiate", "sum", "product")
-    ):
-        return True
-    # Nobody writes a complex number with i squared, or with two terms in i: it is a polynomial.
-    nodes = [node for tree in trees for node in tree.walk()]
-    powered = any(node.kind == "power" and node.children[0].text == "i" for node in nodes)
-    repeated = any(
-        node.kind == "add"
-        and sum(
-            "i" in t.names() and not any(n.kind == "group" for n in t.walk()) for t in node.children
-        )
-        > 1
-        for node in nodes
-    )
-    return instruction in ("expand", "differentiate") and (powered or repeated)

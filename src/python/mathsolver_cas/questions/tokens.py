@@ -12,7 +12,8 @@ from .request import Token
 _LONGEST_ENTRY = max(map(len, LEXICON))
 _FIRST_WORDS = {re.split("[^a-z]", entry)[0] or entry[0] for entry in LEXICON}
 _TITLE = re.compile(
-    r"(?:\b(?:with (?:the |a )?title|titled?|entitled|call it)\b|标题[写为是设成作叫]*)\s*[:：=]?\s*"
+    r"(?:\b(?:with (?:the |a )?title|titled?|entitled|call it)\b|"
+    r"标题[写为是设成作叫]*)\s*[:：=]?\s*"
     r"(?:“([^”]+)”|\"([^\"]+)\"|「([^」]+)」|'([^']+)'|‘([^’]+)’|《([^》]+)》|([^\n，,。]+?)[.。]?\s*$)",
     re.IGNORECASE,
 )

@@ -50,7 +50,7 @@ def antiderivative_by_signs(f: sp.Expr, x: sp.Symbol) -> sp.Expr | None:
 
 
 def tidied(antiderivative: sp.Expr, x: sp.Symbol) -> sp.Expr:
-    """The general case, without constant terms, and with ln|u| for ln u, since u may be negative."""
+    """The general case, without constant terms and with ln|u| for ln u, as u may be negative."""
     general = antiderivative.replace(
         sp.Piecewise, lambda *cases: next((v for v, when in cases if not when.has(sp.Eq)), sp.nan)
     )

@@ -85,7 +85,7 @@ def implicit_graph(
 ) -> Figure:
     """The curves on which expressions in two variables are zero."""
     figure, axes = blank_axes(labels)
-    grid = np.meshgrid(np.linspace(*window[:2], 600), np.linspace(*window[2:], 600))
+    grid = np.meshgrid(*np.linspace(window[::2], window[1::2], 600).T)
     for index, (label, f) in enumerate(curves.items()):
         values = sample(f, dict(zip(names, grid, strict=True))) + 0 * grid[0]
         axes.contour(*grid, values, levels=[0], colors=f"C{index}", linewidths=2)
@@ -104,7 +104,7 @@ def phase_portrait(
 ) -> Figure:
     """The flow, the nullclines, and the equilibria by kind: filled if they attract."""
     figure, axes = blank_axes(labels)
-    grid = np.meshgrid(np.linspace(*window[:2], 200), np.linspace(*window[2:], 200))
+    grid = np.meshgrid(*np.linspace(window[::2], window[1::2], 200).T)
     at = dict(zip(names, grid, strict=True))
     flow = [sample(rate, at) + 0 * grid[0] for rate in rates]
     axes.streamplot(*grid, *flow, color="tab:blue", density=1.3, linewidth=0.7, arrowsize=0.9)

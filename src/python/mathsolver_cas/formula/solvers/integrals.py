@@ -1,4 +1,4 @@
-"""Antiderivatives and definite integrals."""
+"""Indefinite and definite integrals."""
 
 from itertools import pairwise
 
@@ -26,17 +26,16 @@ from ..real import (
     require_defined,
     with_real_roots,
 )
-from ..real_roots import breakpoints, same
+from ..real_roots import Window, breakpoints, same
 from ..recipes import calculus as recipes
 from ..recipes.equations import point_between
-from ..recipes.numbers import holds, sign_at
+from ..recipes.numbers import holds
 from ..working.equations import bracketed
-from ..working.integrals import explain_antiderivative, integral_latex
+from ..working.integrals import integral_latex
 from ..worksheet import Worksheet, chain, inline, within
+from .antiderivatives import antiderivative
 
 _SECONDS = 5
-_TEST_POINTS = [sp.Rational(k, 37) for k in (-811, -139, -53, -11, 5, 29, 61, 97, 173, 911)]
-_ELEMENTARY = ("sympy.functions.elementary", "sympy.core")
 
 
 def integrate(sheet: Worksheet, task: Integrate) -> Answer:
@@ -64,64 +63,6 @@ def integrate(sheet: Worksheet, task: Integrate) -> Answer:
     return joined([answer_of(result), Answer(constant, constant)], " + ")
 
 
-def antiderivative(sheet: Worksheet, f: sp.Expr, x: sp.Symbol) -> sp.Expr | None:
-    """One whose derivative has been compared with f, with its working."""
-    methods = [recipes.antiderivative_by_rules, sp.integrate, recipes.antiderivative_by_signs]
-    if f.is_rational_function(x) and len(sp.factor_list(sp.denom(sp.together(f)))[1]) > 1:
-        methods[:2] = methods[1::-1]
-    for method in methods:
-        raw = within(_SECONDS, method, f, x)
-        result = None if raw is None else within(_SECONDS, recipes.tidied, raw, x)
-        if result is None or not is_finished(result) or (result.has(sp.I) and not f.has(sp.I)):
-            continue
-        if _differentiates_to(result, f, x):
-            break
-    else:
-        return None
-    sheet.script.record("integral", raw, method, f, x)
-    if result != raw:
-        sheet.script.record("antiderivative", result, recipes.tidied, raw, x)
-    explained = False
-    with sheet.optional_working():
-        explained = explain_antiderivative(sheet, f, x)
-    if explained:
-        sheet.conclude("Put the pieces together.", chain(integral_latex(f, x), result))
-    else:
-        sheet.step("SymPy's general algorithms give this antiderivative.", to_latex(result))
-    _add_notes(sheet, f, x, result)
-    return result
-
-
-def _add_notes(sheet: Worksheet, f: sp.Expr, x: sp.Symbol, result: sp.Expr) -> None:
-    divisors = [
-        c for c in domain_conditions(result) if not c.has(x) and c not in domain_conditions(f)
-    ]
-    if divisors:
-        sheet.notes.append(f"This holds provided that {' and '.join(map(inline, divisors))}.")
-    if result.has(sp.tan) and not edges(f, x):
-        sheet.notes.append("This holds between the poles of the tangent; across one, $C$ changes.")
-    calls = result.atoms(sp.Function) - f.atoms(sp.Function)
-    special = {type(c).__name__ for c in calls if not type(c).__module__.startswith(_ELEMENTARY)}
-    if special:
-        sheet.notes.append(f"The result needs a special function: {', '.join(sorted(special))}.")
-
-
-def _differentiates_to(candidate: sp.Expr, f: sp.Expr, x: sp.Symbol) -> bool:
-    """Whether it does so, as a real function, at each test point where f is defined."""
-    others = sorted(f.free_symbols - {x}, key=str)
-    fixed = {symbol: sp.Rational(17 + 6 * k, 13) for k, symbol in enumerate(others)}
-    difference, tested = candidate.diff(x) - f, 0
-    for point in _TEST_POINTS:
-        at = {**fixed, x: point}
-        if sign_at(sp.Abs(f, evaluate=False) if f.has(sp.I) else f, at) is not None:
-            tested += 1
-            if sign_at(difference, at) != 0 or not (
-                f.has(sp.I) or sign_at(candidate, at) is not None
-            ):
-                return False
-    return tested > 0 or sp.simplify(difference) == 0
-
-
 def _definite(
     sheet: Worksheet, task: Integrate, f: sp.Expr, x: sp.Symbol, start: sp.Expr, end: sp.Expr
 ) -> Answer:
@@ -137,7 +78,7 @@ def _definite(
     points = _split_points(sheet, f, x, start, end)
     pieces = _exact_pieces(sheet, f, x, points)
     with sheet.figure_for(task):
-        _draw(sheet, task, f, x, points)
+        _draw(sheet, task, f, x, (start, end))
     if pieces is not None and not all(piece.is_finite and is_finished(piece) for piece in pieces):
         return _divergence(sheet, pieces)
     real_form = with_real_roots(f)
@@ -161,7 +102,7 @@ def _definite(
 def _split_points(
     sheet: Worksheet, f: sp.Expr, x: sp.Symbol, start: sp.Expr, end: sp.Expr
 ) -> list[sp.Expr]:
-    """From start to end by way of every pole and corner."""
+    """The bounds, with every pole and corner between them, in increasing order."""
     low, high = sorted([start, end])
     inside = breakpoints(Worksheet(), edges(f, x), x, (low, high))
     inside = [p for p in inside if not any(b.is_finite and same(p, b) for b in (low, high))]
@@ -170,11 +111,11 @@ def _split_points(
         raise Declined("The integrand is not real over the whole range of integration.")
     if (low, high) == (-sp.oo, sp.oo) and not inside:
         sheet.step("Each infinite end must converge by itself, so split the integral at 0.")
-        return [start, sp.Integer(0), end]
+        return [low, sp.Integer(0), high]
     if inside:
         places = ", ".join(map(inline, inside))
         sheet.step(f"The integrand has a pole or a corner at {places}: split the integral there.")
-    return [start, *(inside if start == low else inside[::-1]), end]
+    return [low, *inside, high]
 
 
 def _exact_pieces(
@@ -282,36 +223,19 @@ def _with_letters(
     return value
 
 
-def _draw(
-    sheet: Worksheet, task: Integrate, f: sp.Expr, x: sp.Symbol, points: list[sp.Expr]
-) -> None:
+def _draw(sheet: Worksheet, task: Integrate, f: sp.Expr, x: sp.Symbol, bounds: Window) -> None:
     from ..drawing import draw_graph, label, natural_span, range_around
 
-    low, high = sorted([points[0], points[-1]])
+    low, high = bounds
     if low.is_finite and high.is_finite:
-        span = range_around([low, high], 0.15)
+        span = range_around(bounds, 0.15)
     else:
         left, right = natural_span([f], x)
         width = max(right - left, 8)
-        left = (
-            float(low)
-            if low.is_finite
-            else min(left, float(high) - width)
-            if high.is_finite
-            else left
-        )
-        right = (
-            float(high) if high.is_finite else max(right, left + width) if low.is_finite else right
-        )
+        if low.is_finite:
+            left, right = low, max(right, low + width)
+        elif high.is_finite:
+            left, right = min(left, high - width), high
         span = range_around([left, right], 0.02)
-    curves = {label(sp.Symbol("y"), "=", f): f}
-    draw_graph(
-        sheet,
-        "area",
-        "The integral as a signed area",
-        curves,
-        x,
-        task.picture,
-        span=span,
-        area=(low, high),
-    )
+    curves, title = {label(sp.Symbol("y"), "=", f): f}, "The integral as a signed area"
+    draw_graph(sheet, "area", title, curves, x, task.picture, span=span, area=bounds)

@@ -57,8 +57,8 @@ def solve_numerically(sheet: Worksheet, task: SolveOde) -> Answer:
     sheet.warnings.append("No closed form was found: this solution is numerical.")
     if abs(table[-1, 0] - end) > 1e-6 * abs(end - start[0]):
         sheet.warnings.append(
-            rf"It stops at ${to_latex(names[0])} \approx {table[-1, 0]:.4g}$, beyond which it blows "
-            "up or cannot be computed accurately."
+            rf"It stops at ${to_latex(names[0])} \approx {table[-1, 0]:.4g}$, beyond which it "
+            "blows up or cannot be computed accurately."
         )
     pairs = zip(names[1:], rates[1:], strict=True)
     system = (

@@ -12,7 +12,7 @@ from ..real import assuming, edges, gap, require_defined
 from ..real_roots import EVERYWHERE, Window, breakpoints
 from ..recipes import odes as recipes
 from ..recipes.numbers import sign_at
-from ..working.odes import explain_method, in_falling_order, primed
+from ..working.odes import explain_method, primed
 from ..worksheet import Worksheet, chain, inline, within
 from .equations import NO_SOLUTION
 from .numerical_odes import first_order_form, solve_numerically
@@ -39,7 +39,12 @@ def solve_ode(sheet: Worksheet, task: SolveOde) -> Answer:
         return NO_SOLUTION
     lifetime = _lifetime(sheet, task, branches)
     with sheet.figure_for(task):
-        _draw(sheet, task, branches, lifetime)
+        from .ode_figures import draw_solutions
+
+        if not all(_is_explicit(task, branch) for branch in branches):
+            raise Declined("The solution is given only implicitly.")
+        constants = _constants(task, [equation for branch in branches for equation in branch])
+        draw_solutions(sheet, task, branches, constants, lifetime)
     return joined(
         (joined(_answer(task, equation) for equation in branch) for branch in branches), ", "
     )
@@ -100,11 +105,13 @@ def _closed_form(sheet: Worksheet, task: SolveOde) -> list[Branch] | None:
     found = [each for branch in branches + steady for each in _particular(sheet, task, branch)]
     if found:
         return [list(branch) for branch in dict.fromkeys(map(tuple, found))]
-    if _is_linear(task) and len({condition.point for condition in task.conditions}) > 1:
-        if within(_SECONDS, recipes.fitted, branches[0], task.variable, _conditions(task)) == []:
-            sheet.step("No values of the constants meet all the conditions.")
-            return []
-    return None
+    if not _is_linear(task) or len({condition.point for condition in task.conditions}) == 1:
+        return None
+    problem = (branches[0], task.variable, _conditions(task))
+    if sheet.attempt(_SECONDS, "constants", recipes.fitted, *problem) != []:
+        return None
+    sheet.step("No values of the constants meet all the conditions.")
+    return []
 
 
 def _general_solution(sheet: Worksheet, task: SolveOde) -> list[Branch] | None:
@@ -276,75 +283,3 @@ def _lifetime(sheet: Worksheet, task: SolveOde, branches: list[Branch]) -> Windo
             f"The solution through the initial point holds for {inline(x)} in {interval}."
         )
     return low, high
-
-
-def _draw(sheet: Worksheet, task: SolveOde, branches: list[Branch], lifetime: Window) -> None:
-    from ..drawing import draw_graph, label
-
-    if not all(_is_explicit(task, branch) for branch in branches):
-        raise Declined("The solution is given only implicitly.")
-    x, curves = task.variable, {}
-    for branch in branches:
-        constants = _constants(task, branch)
-        for choice in _sample_constants(constants):
-            for equation in branch:
-                name = sp.Symbol(equation.lhs.name)
-                values = ", ".join(
-                    label(constant, "=", value) for constant, value in choice.items()
-                )
-                words = f"{label(name)}: {values}" if len(branch) > 1 else values
-                words = words if choice else label(name, "=", equation.rhs)
-                curves[words + " " * (words in curves)] = equation.rhs.subs(choice)
-    left, right = (in_falling_order(side, list(task.functions)) for side in task.equations[0].args)
-    subject = label(left, "=", right) if len(task.equations) == 1 else "the system"
-    title = f"{'Some solutions' if constants else 'Solution'} of {subject}"
-    vertical = sp.Symbol(", ".join(function.name for function in task.functions))
-    start = [(c.point, c.value) for c in task.conditions if c.order == 0]
-    left_end, right_end = _span(task, list(curves.values()))
-    span = max(left_end, float(lifetime[0])), min(right_end, float(lifetime[1]))
-    draw_graph(
-        sheet, "solution", title, curves, x, task.picture, span=span, y=vertical, points=start
-    )
-    if constants:
-        sheet.notes.append(
-            f"The figure takes sample values for {', '.join(map(inline, constants))}."
-        )
-
-
-def _sample_constants(constants: list[sp.Symbol]) -> list[dict[sp.Symbol, sp.Expr]]:
-    if len(constants) == 1:
-        return [{constants[0]: sp.Integer(value)} for value in (-1, 1, 2)]
-    units = [{c: sp.Integer(int(c == chosen)) for c in constants} for chosen in constants]
-    return (
-        [*units, dict.fromkeys(constants, sp.Integer(1))] if len(constants) == 2 else units or [{}]
-    )
-
-
-def _span(task: SolveOde, curves: list[sp.Expr]) -> tuple[float, float]:
-    """Long enough for a few oscillations or for a decay, short enough not to be all growth."""
-    x, parts = task.variable, sp.Tuple(*curves)
-
-    def rates(*kinds: type) -> list[float]:
-        slopes = (part.args[0].diff(x) for part in parts.atoms(*kinds))
-        return [
-            float(slope) for slope in slopes if slope.is_number and slope.is_real and slope != 0
-        ]
-
-    waves, growths = [abs(rate) for rate in rates(sp.sin, sp.cos)], rates(sp.exp)
-    lengths = [4 * float(sp.pi) / min(waves)] if waves else []
-    if growths:
-        fastest = max(growths)
-        decays = (fastest < 0 and not waves) or all(
-            f.has(sp.exp) and sp.limit(f, x, sp.oo).is_number for f in curves
-        )
-        lengths = (
-            [*(2 * each for each in lengths), 6 / -fastest] if fastest < 0 and decays else lengths
-        )
-        lengths += [3 / fastest] * (fastest > 0)
-    nonlinear_growth = any(part.args[0].diff(x).has(x) for part in parts.atoms(sp.exp))
-    length = min(lengths, default=1.5 if nonlinear_growth else 4.0)
-    points = [float(c.point) for c in task.conditions] or [0.0]
-    before = 0 if lengths and (task.conditions or not growths or max(growths) < 0) else length / 2
-    return float(f"{min(points) - before:.4g}"), float(
-        f"{max(max(points), min(points) + length):.4g}"
-    )

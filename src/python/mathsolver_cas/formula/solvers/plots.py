@@ -94,5 +94,7 @@ def _window(gaps: list[sp.Expr], names: list[sp.Symbol]) -> list[float]:
             xs, ys = (axis[:, 1:][on_curve] for axis in grid)
             if max(abs(xs).max(), abs(ys).max()) > 0.98 * radius:
                 return [-radius, radius] * 2
-            return [float(f"{end:.3g}") for axis in (xs, ys) for end in range_around(axis, 0.2)]
+            return [
+                float(f"{end:.3g}") for axis in (xs, ys) for end in range_around(list(axis), 0.2)
+            ]
     raise Declined("No curve of real points was found to draw.")

@@ -161,8 +161,8 @@ def _explain_factors(sheet: Worksheet, f: sp.Expr, result: sp.Expr) -> None:
         a, b, c = poly.all_coeffs()
         first, second = (sp.expand(-a * root) for root in roots)
         sheet.step(
-            f"{inline(first)} and {inline(second)} have product {inline(a * c)} and sum {inline(b)}: "
-            "use them to split the middle term, and group.",
+            f"{inline(first)} and {inline(second)} have product {inline(a * c)} "
+            f"and sum {inline(b)}: use them to split the middle term, and group.",
             chain(rest, sp.Add(a * x**2, first * x, second * x, c, evaluate=False)),
         )
     elif roots:
@@ -212,7 +212,7 @@ def _complete_the_square(sheet: Worksheet, _: Rewrite, f: sp.Expr) -> sp.Expr:
     result = sheet.run("completed", recipes.completed_square, f, x)
     a, b, _constant = sp.Poly(f, x).all_coeffs()
     sheet.step(
-        f"Take out {inline(a)}, and halve the coefficient of {inline(x)} to get {inline(b / (2 * a))}.",
+        f"Take out {inline(a)}, and halve the coefficient of {inline(x)}: {inline(b / (2 * a))}.",
         chain(a * (x + b / (2 * a)) ** 2, sp.expand(a * (x + b / (2 * a)) ** 2)),
     )
     sheet.step("Correct the constant term.", chain(f, result))

@@ -1,10 +1,20 @@
 """Sums and products over an index."""
 
+from dataclasses import replace
+
 import sympy as sp
 
-from ...notation import to_latex
+from ...notation import to_latex, to_text
 from ...tasks import Summation
-from ..answers import Answer, answer_of, as_asked, in_words, is_finished, with_decimal
+from ..answers import (
+    Answer,
+    answer_of,
+    as_asked,
+    in_words,
+    is_finished,
+    with_decimal,
+    with_decimal_text,
+)
 from ..declined import Declined
 from ..real import assuming, domain_conditions, gap, require_defined
 from ..recipes.calculus import closed_form, converges
@@ -32,8 +42,9 @@ def add_up(sheet: Worksheet, task: Summation) -> Answer:
         if verdict is not None:
             return verdict
     value = sheet.attempt(_SECONDS, "value", closed_form, series)
+    proviso = ""
     if isinstance(value, sp.Piecewise):
-        value = _general_case(sheet, value)
+        value, proviso = _general_case(sheet, value)
     if not is_finished(value) or (value.has(sp.oo, -sp.oo) and series.free_symbols):
         raise Declined("SymPy finds no closed form for this.")
     if value.is_Rational and max(abs(value.p), value.q).bit_length() > 3.3 * _MOST_DIGITS:
@@ -50,7 +61,8 @@ def add_up(sheet: Worksheet, task: Summation) -> Answer:
         )
     if task.picture:
         sheet.warnings.append("Sums and products are not drawn.")
-    return as_asked(sheet, task, value)
+    answer = with_decimal_text(as_asked(sheet, task, value))
+    return replace(answer, text=f"{answer.text}{proviso}")
 
 
 def _require_terms(term: sp.Expr, k: sp.Symbol, low: sp.Expr, high: sp.Expr) -> None:
@@ -101,15 +113,16 @@ def _divergence(sheet: Worksheet, series: sp.Sum, term: sp.Expr, k: sp.Symbol) -
     return in_words("diverges")
 
 
-def _general_case(sheet: Worksheet, value: sp.Piecewise) -> sp.Expr | None:
-    """The one case that is a formula and not a special value, with its condition as a warning."""
+def _general_case(sheet: Worksheet, value: sp.Piecewise) -> tuple[sp.Expr | None, str]:
+    """The one case that is a formula and not a special value, and its condition in words."""
     (first, condition), (second, otherwise) = value.args[0], value.args[-1]
     if len(value.args) != 2 or otherwise != sp.true:
-        return None
+        return None, ""
     if isinstance(condition, sp.Eq):
         first, condition = second, sp.Ne(*condition.args)
     sheet.warnings.append(f"The formula holds provided that {inline(condition)}.")
-    return sheet.run("formula", sp.simplify, first) if is_finished(first) else None
+    formula = sheet.run("formula", sp.simplify, first) if is_finished(first) else None
+    return formula, f", provided that {to_text(condition)}"
 
 
 def _contradicted(series: sp.Expr, value: sp.Expr, counts: list[sp.Symbol]) -> bool:

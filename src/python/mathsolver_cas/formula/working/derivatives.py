@@ -14,7 +14,8 @@ def derivative_latex(f: sp.Expr, x: sp.Symbol) -> str:
 
 
 def explain_derivative(sheet: Worksheet, f: sp.Expr, x: sp.Symbol) -> None:
-    pending, done = [f], set()
+    pending = [f]
+    done: set[sp.Expr] = set()
     while pending and len(done) < _MOST_STEPS:
         part = pending.pop(0)
         if part not in done:
@@ -79,7 +80,8 @@ def _apply_rule(sheet: Worksheet, f: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
     inner, u = varying[0], sp.Symbol("w" if x.name == "u" else "u", real=True)
     outer = multiple * rest.func(*(u if argument == inner else argument for argument in rest.args))
     sheet.step(
-        f"Chain rule, with ${chain(u, inner)}$: ${chain(derivative_latex(outer, u), outer.diff(u))}$.",
+        f"Chain rule, with ${chain(u, inner)}$: "
+        f"${chain(derivative_latex(outer, u), outer.diff(u))}$.",
         chain(
             whole, rf"{bracketed(outer.diff(u).subs(u, inner))} \cdot {bracketed(inner.diff(x))}"
         ),

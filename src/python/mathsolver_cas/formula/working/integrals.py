@@ -124,7 +124,8 @@ def _explain_rule(sheet: Worksheet, rule: Any) -> list[Any]:
         rest = integral_latex(v * u.diff(_named(x)), x)
         sheet.step(
             rf"Integrate by parts, $\int u\,dv = uv - \int v\,du$, with $u = {to_latex(u)}$ and "
-            rf"$dv = {bracketed(_named(rule.dv))}\, d{to_latex(_named(x))}$, so $v = {to_latex(v)}$.",
+            rf"$dv = {bracketed(_named(rule.dv))}\, d{to_latex(_named(x))}$, "
+            f"so $v = {to_latex(v)}$.",
             chain(whole, f"{to_latex(u * v)} - {rest}"),
         )
         return [rule.second_step] if rule.second_step else []

@@ -46,7 +46,7 @@ class _Approach:
             self.explain(exponent, rounds)
             sentence = "Take the exponential of that limit."
         elif bottom.has(self.x) and not indeterminate and not sp.Tuple(*ends).has(sp.AccumBounds):
-            sentence = f"The numerator tends to {inline(ends[0])} and the denominator to {inline(ends[1])}."
+            sentence = f"The top tends to {inline(ends[0])} and the bottom to {inline(ends[1])}."
         elif f.has(sp.sin, sp.cos) and any(self.limit(p).has(sp.AccumBounds) for p in f.args):
             sentence = "The oscillating part stays bounded, so the rest decides."
         else:

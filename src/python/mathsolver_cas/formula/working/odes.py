@@ -83,7 +83,8 @@ def _explain_linear(
         return False
     without = " in it, without its forcing term," * (forcing != 0)
     sheet.step(
-        f"The equation is {kind}. Trying ${name} = {trial}${without} gives the characteristic equation.",
+        f"The equation is {kind}. Trying ${name} = {trial}${without} "
+        "gives the characteristic equation.",
         f"{to_latex(polynomial)} = 0",
     )
     roots = polynomial_roots(polynomial, r)

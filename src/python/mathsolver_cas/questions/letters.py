@@ -1,0 +1,42 @@
+"""Decides whether i and e are variables or constants in a question."""
+
+import re
+
+from ..notation import Node, NotationError, read_tree
+from .request import Request
+
+_NEED_A_VARIABLE = ("roots", "factor", "differentiate", "sum", "product")
+
+
+def constants_used_as_variables(request: Request, instruction: str) -> set[str]:
+    """Those that are solved for, differentiated by, summed over or factorised in."""
+    texts = [token.value for token in request.peek("formula")]
+    solving = instruction in ("", "solve", "roots") and any(re.search("[=<>]", t) for t in texts)
+    named = [token.value for token in request.peek("variable") + request.peek("approach")]
+    named += [token.value.partition("=")[0].strip() for token in request.peek("range")]
+    variables = {"i", "e"} & {*named, *(texts if solving else ())}
+    if "i" in variables or not any(re.search("(?<![a-z])i(?![a-z])", text) for text in texts):
+        return variables
+    try:
+        trees = [read_tree(text) for text in texts]
+    except NotationError:
+        return variables
+    others = set().union(*(tree.names() for tree in trees)) - {"i", "e", "pi", "∞"}
+    if solving:
+        is_variable = len(others) < sum("=" in text for text in texts)
+    elif instruction in _NEED_A_VARIABLE and not others and not named:
+        is_variable = True
+    else:
+        nodes = (node for tree in trees for node in tree.walk())
+        is_variable = instruction in ("expand", "differentiate") and any(
+            map(_polynomial_in_i, nodes)
+        )
+    return variables | {"i"} if is_variable else variables
+
+
+def _polynomial_in_i(node: Node) -> bool:
+    """Nobody writes a complex number with a power of i, or with two terms in i."""
+    if node.kind == "power":
+        return node.children[0].text == "i"
+    plain_terms = (t for t in node.children if all(part.kind != "group" for part in t.walk()))
+    return node.kind == "add" and sum("i" in term.names() for term in plain_terms) > 1

@@ -1,0 +1,30 @@
+import signal
+from contextlib import suppress
+
+import pytest
+
+from mathsolver_cas.time_limit import OutOfTime, time_limit
+
+
+def spin():
+    while True:
+        with suppress(Exception):
+            sum(range(1000))
+
+
+def test_a_body_that_catches_every_exception_is_still_stopped():
+    with pytest.raises(OutOfTime), time_limit(0.02):
+        spin()
+    assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
+
+
+def test_an_outer_limit_outlives_an_inner_one():
+    with pytest.raises(OutOfTime, match=r"0\.2 seconds"), time_limit(0.2):
+        with suppress(OutOfTime), time_limit(0.01):
+            spin()
+        spin()
+
+
+def test_an_inner_handler_does_not_catch_the_outer_limit():
+    with pytest.raises(OutOfTime), time_limit(0.02), suppress(OutOfTime), time_limit(60):
+        spin()

@@ -1,0 +1,66 @@
+"""The worker's protocol, through a real process."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import mathsolver_cas
+
+SOURCE = str(Path(mathsolver_cas.__file__).parent.parent)
+
+
+def converse(lines, program="from mathsolver_cas.worker import main; main()"):
+    text = "".join((line if isinstance(line, str) else json.dumps(line)) + "\n" for line in lines)
+    ran = subprocess.run(
+        [sys.executable, "-c", program],
+        input=text.encode(),
+        capture_output=True,
+        env={**os.environ, "PYTHONPATH": SOURCE},
+        timeout=120,
+        check=True,
+    )
+    return [json.loads(line) for line in ran.stdout.decode("ascii").splitlines()], ran.stderr
+
+
+def test_each_operation_is_answered_and_a_bad_request_does_not_end_the_worker():
+    replies, _ = converse(
+        [
+            "not json",
+            {"op": "dance"},
+            {"op": "solve"},
+            {"op": "solve", "question": "解方程 x²=4"},
+            {"op": "solve", "question": "prove it"},
+            {"op": "check", "question": "solve x^2=4", "answer": "2"},
+            {"op": "grade", "expected": "1/2", "response": r"so \boxed{0.5}"},
+            {"op": "versions"},
+        ]
+    )
+    garbled, unknown, incomplete, solved, declined, checked, graded, versions = replies
+    assert list(garbled) == list(unknown) == ["error"]
+    assert "question" in incomplete["error"]
+    assert (solved["status"], solved["answer"], solved["figures"]) == ("solved", "-2, 2", [])
+    assert solved.keys() >= {"answer_text", "text", "script", "output", "interpretation"}
+    assert declined["status"] == "declined" and "“prove”" in declined["reason"]
+    assert checked["verdict"] == "refuted"
+    assert graded == {"correct": True, "given": "0.5"}
+    assert versions.keys() == {"python", "sympy", "mpmath", "lark", "matplotlib"}
+
+
+def test_a_stray_print_does_not_reach_the_replies():
+    program = (
+        "from mathsolver_cas import worker\n"
+        "worker._OPERATIONS['noisy'] = lambda request: print('noise', flush=True) or {}\n"
+        "worker.main()"
+    )
+    assert converse([{"op": "noisy"}], program) == ([{}], b"noise\n")
+
+
+def test_a_plain_equation_imports_neither_numpy_nor_matplotlib():
+    program = (
+        "import sys; from mathsolver_cas.worker import main; main()\n"
+        "assert not {'numpy', 'matplotlib'} & set(sys.modules)"
+    )
+    (reply,), _ = converse([{"op": "solve", "question": "solve x^2-5x+6=0"}], program)
+    assert reply["answer"] == "2, 3"
