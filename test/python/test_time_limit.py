@@ -15,7 +15,7 @@ def spin():
 def test_a_body_that_catches_every_exception_is_still_stopped():
     with pytest.raises(OutOfTime), time_limit(0.02):
         spin()
-    assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
+    assert signal.getitimer(signal.ITIMER_PROF) == (0, 0)
 
 
 def test_an_outer_limit_outlives_an_inner_one():

@@ -1,4 +1,7 @@
-"""A time limit on one calculation, for SymPy calls that may never return."""
+"""A time limit on one calculation, for SymPy calls that may never return.
+
+It counts processor time, so that a busy machine gives the same answers as an idle one.
+"""
 
 import signal
 import threading
@@ -21,7 +24,7 @@ class _Alarm(BaseException):
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
     """Raises OutOfTime if the body takes longer. Limits nest; off the main thread there is none."""
-    outer_left = signal.getitimer(signal.ITIMER_REAL)[0]
+    outer_left = signal.getitimer(signal.ITIMER_PROF)[0]
     if threading.current_thread() is not threading.main_thread() or 0 < outer_left <= seconds:
         yield
         return
@@ -29,16 +32,16 @@ def time_limit(seconds: float) -> Iterator[None]:
     def ring(*_: object) -> None:
         raise _Alarm
 
-    started = time.monotonic()
-    outer_handler = signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, seconds, _REPEAT_SECONDS)
+    started = time.process_time()
+    outer_handler = signal.signal(signal.SIGPROF, ring)
+    signal.setitimer(signal.ITIMER_PROF, seconds, _REPEAT_SECONDS)
     try:
         yield
     except _Alarm:
         raise OutOfTime(f"no result within {seconds:g} seconds") from None
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, outer_handler)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, outer_handler)
         if outer_left:
-            left = max(outer_left - (time.monotonic() - started), 1e-3)
-            signal.setitimer(signal.ITIMER_REAL, left, _REPEAT_SECONDS)
+            left = max(outer_left - (time.process_time() - started), 1e-3)
+            signal.setitimer(signal.ITIMER_PROF, left, _REPEAT_SECONDS)

@@ -138,9 +138,10 @@ class SourcePrinter(StrPrinter):  # type: ignore[misc]
         sign, top = "-" * (number.p < 0), abs(number.p)
         # Python would multiply a leading number into a bracket, so there the number goes last.
         leads_with_bracket = bool(above) and above[0].startswith("(")
-        if top != 1 or not above:
-            above.insert(len(above) if leads_with_bracket else 0, str(top))
-        text = "/".join(["*".join(above), *below, *([str(number.q)] * (number.q != 1))])
+        if not leads_with_bracket and (top != 1 or not above):
+            above.insert(0, str(top))
+        text = "/".join(["*".join(above), *below])
+        text += f"*{top}" * (leads_with_bracket and top != 1) + f"/{number.q}" * (number.q != 1)
         return f"-({text})" if sign and leads_with_bracket else sign + text
 
     def _factor(self, factor: sp.Expr) -> str:

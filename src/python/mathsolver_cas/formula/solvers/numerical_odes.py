@@ -26,12 +26,17 @@ def first_order_form(task: SolveOde) -> tuple[list[sp.Expr], list[sp.Symbol]]:
     return [sp.Integer(1), *rates], [task.variable, *names]
 
 
+def initial_values(task: SolveOde) -> dict[sp.Symbol, sp.Expr]:
+    """By the names that `first_order_form` uses."""
+    return {sp.Symbol(c.function.name + "'" * c.order): c.value for c in task.conditions}
+
+
 def solve_numerically(sheet: Worksheet, task: SolveOde) -> Answer:
     from ..drawing import label, labels, stated_range, tidy
     from ..recipes import figures, sampling
 
     rates, names = first_order_form(task)
-    known = {sp.Symbol(c.function.name + "'" * c.order): c.value for c in task.conditions}
+    known = initial_values(task)
     points = {condition.point for condition in task.conditions}
     letters = sp.Tuple(*rates, *points, *known.values()).free_symbols - set(names)
     if (

@@ -15,7 +15,7 @@ from ..recipes.numbers import sign_at
 from ..working.odes import explain_method, primed
 from ..worksheet import Worksheet, chain, inline, within
 from .equations import NO_SOLUTION
-from .numerical_odes import first_order_form, solve_numerically
+from .numerical_odes import first_order_form, initial_values, solve_numerically
 
 Branch = list[sp.Eq]
 """One solution: an equation for each unknown function."""
@@ -242,21 +242,15 @@ def _explain_conditions(
 
 def _require_unique_solution(task: SolveOde) -> None:
     """Picard's theorem needs rates that are smooth at the initial values."""
-    form = within(2, first_order_form, task)
-    if (
-        form is None
-        or len({condition.point for condition in task.conditions}) != 1
-        or _is_linear(task)
-    ):
+    points = {condition.point for condition in task.conditions}
+    form = within(2, first_order_form, task) if len(points) == 1 else None
+    if form is None or _is_linear(task):
         return
-    rates, names = form
-    start = {sp.Symbol(c.function.name + "'" * c.order): c.value for c in task.conditions}
-    start[task.variable] = task.conditions[0].point
-    if (
-        sp.Tuple(*rates, *sp.Matrix(rates).jacobian(names[1:]))
-        .xreplace(start)
-        .has(sp.zoo, sp.nan, sp.oo)
-    ):
+    rates, names = assuming(form)
+    start = {assuming(name): value for name, value in initial_values(task).items()}
+    start[names[0]] = points.pop()
+    slopes = sp.Matrix(rates).jacobian(names[1:])
+    if sp.Tuple(*rates, *slopes).xreplace(start).has(sp.zoo, sp.nan, sp.oo):
         raise Declined(
             "The equation is singular at the initial values, so its solution may not be unique."
         )
