@@ -84,10 +84,8 @@ def assert_discriminates(problems):
         assert wrong
         tried += len(wrong)
         fooled += [(question, w) for w in wrong if check(question, w).verdict == "verified"]
-    print(
-        f"verified {len(problems) - len(unverified)}/{len(problems)}; corruptions verified {len(fooled)}/{tried}",
-        unverified,
-    )
+    print(f"right answers verified: {len(problems) - len(unverified)} of {len(problems)}")
+    print(f"corrupted answers verified: {len(fooled)} of {tried}")
     assert not fooled
     assert len(unverified) <= len(problems) * 0.05, unverified
 

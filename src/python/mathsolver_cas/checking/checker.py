@@ -12,7 +12,9 @@ from .. import tasks
 from ..grading.answers import Answer, Labelled, Several, Value, items_of
 from ..grading.extraction import marked_answer
 from ..grading.reading import read_answer
+from ..grading.tidying import without_proviso
 from ..notation import NotationError
+from ..notation.reading import LONGEST
 from ..numeric.evaluation import Undefined, Unsupported
 from ..questions import NotUnderstood, read_question
 from ..time_limit import OutOfTime, time_limit
@@ -152,6 +154,17 @@ def _reconsidered(question: str, task: tasks.Task, text: str, refutation: Check)
     return refutation
 
 
+def _with_proviso_aside(task: tasks.Task, text: str) -> Check | None:
+    """`x + 1, x ≠ 1`. Without `for x > 0` an answer claims more, so that failure proves nothing."""
+    formula = without_proviso(text) if len(text) < LONGEST else None
+    if formula is None or isinstance(task, tasks.Solve | tasks.SolveInequality):
+        return None
+    result = _test(task, read_answer(formula, _letters(task)))
+    if result.verdict == "verified":
+        return Check("verified", f"{result.detail}; its remark on the domain was not tested")
+    return None if re.search(r"[<>≤≥]|\\[lg]e", text) else result
+
+
 def check(question: str, answer: str) -> Check:
     """Tests anybody's answer. `detail` says what was tested, and how the question was read."""
     reading = ""
@@ -163,6 +176,8 @@ def check(question: str, answer: str) -> Check:
             result = _test(task, read_answer(answer, _letters(task)))
             if result.verdict == "refuted":
                 result = _reconsidered(question, task, answer, result)
+            elif result.verdict == "unchecked":
+                result = _with_proviso_aside(task, answer) or result
     except NotUnderstood as error:
         return Check("unchecked", f"The question could not be read as a formula. {error}")
     except OutOfTime:

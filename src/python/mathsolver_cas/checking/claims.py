@@ -14,7 +14,7 @@ from ..grading.units import is_measure
 from ..notation import Node, value_of
 from ..numeric.evaluation import Number
 from ..numeric.sampling import same_value, value_at
-from ..tasks import Task
+from ..tasks import Task, TaylorPolynomial
 from .findings import Refuted, Unchecked, shown
 
 _UNFINISHED = (
@@ -51,11 +51,13 @@ class Claim:
     @property
     def is_decimal(self) -> bool:
         """A number in decimals, which may be a rounding; `1.4 + sqrt(2)` is not one."""
-        parts = self.value.as_real_imag() if self.slack and self.value.is_number else ()
-        plain = all(n.kind not in ("divide", "function", "root") for n in self.tree.walk())
-        sums = sum(len(n.children) for n in self.tree.walk() if n.kind == "add")
-        rational = bool(parts) and all(part.is_Rational for part in parts)
-        return plain and rational and sums <= (2 if parts[1] else 0) and self.value != 0
+        if not self.slack or not self.value.is_number or self.value == 0:
+            return False
+        real, imaginary = self.value.as_real_imag()
+        plain = all(node.kind not in ("divide", "function", "root") for node in self.tree.walk())
+        terms = sum(len(node.children) for node in self.tree.walk() if node.kind == "add")
+        is_rational = real.is_Rational and imaginary.is_Rational
+        return bool(plain and is_rational and terms <= (2 if imaginary else 0))
 
     def number(self) -> Number:
         value = value_at(self.value, real=False)
@@ -127,8 +129,10 @@ def _require_consistent(claim: Claim, aside: Claim) -> None:
 
 def scalar_claim(answer: Answer, task: Task, known: Basic, wanted: str = "one value") -> Claim:
     """One expression in the symbols of `known`, and perhaps a constant."""
-    if isinstance(answer, Statement) and answer.tree and same_value(answer.left, answer.right):
-        answer = Value(answer.right, answer.tree)
+    if isinstance(answer, Statement) and answer.tree:
+        is_expansion = isinstance(task, TaylorPolynomial) and answer.left == task.expression
+        if is_expansion or same_value(answer.left, answer.right):
+            answer = Value(answer.right, answer.tree)
     claim = claim_of(answer, task, wanted)
     if claim.value.is_Matrix:
         raise unreadable(answer, wanted)

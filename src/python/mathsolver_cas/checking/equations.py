@@ -35,9 +35,8 @@ def require_solution(task: Solve, point: Point, real: bool) -> None:
     for equation in task.equations:
         if not holds_exactly(equation, point, real):
             left, right = (shown(value_at(side, point, real), 20) for side in equation.args)
-            raise Refuted(
-                f"{at(point)}the left side of {shown(equation)} is {left} and the right side is {right}"
-            )
+            sides = f"the left side of {shown(equation)} is {left} and the right side is {right}"
+            raise Refuted(at(point) + sides)
     for restriction in task.restrictions:
         if not holds_exactly(restriction, point):
             raise Refuted(f"{at(point)}the condition {shown(restriction)} fails")
@@ -239,7 +238,7 @@ def _root_claims(task: Solve, answer: Answer) -> list[Claim]:
     claims = [claim_of(item, task, "a list of roots") for item in items_of(answer)]
     x, known = task.unknowns[0], sympy.Tuple(*task.equations).free_symbols
     for claim in claims:
-        if claim.name and claim.name.partition("_")[0] != x.name.partition("_")[0]:
+        if (claim.name or "S").partition("_")[0] not in ("S", x.name.partition("_")[0]):
             raise Unchecked(f"the answer gives {claim.name}, and the question asks for {shown(x)}")
         strangers = claim.value.free_symbols - (known - {x})
         is_family = len(strangers) == 1 and next(iter(strangers)).name in _COUNTERS

@@ -20,7 +20,7 @@ _USEFUL = 1e-6
 
 @dataclass(frozen=True)
 class Estimate:
-    value: Number | None
+    value: Number
     """A number, an infinity, or None where there is no value of either kind."""
     error: Number = 0
     why: str = ""
@@ -55,8 +55,9 @@ def _judge(estimate: Estimate, claim: Claim | None, point: Point, task: Task, wh
         return _without_finite_value(estimate, claim, what)
     if not estimate.is_within(_USEFUL):
         raise Unchecked(f"{what} did not settle numerically")
-    true = estimate.value
-    found = f"{at(point)}{what} is numerically {shown(true if abs(true) > 10 * estimate.error else mp.zero)}"
+    true: Number = estimate.value
+    visible = true if abs(true) > 10 * estimate.error else mp.zero
+    found = f"{at(point)}{what} is numerically {shown(visible)}"
     if claim is None or claim.value.is_infinite:
         raise Refuted(found)
     claimed = value_at(claim.value, point, real=False)

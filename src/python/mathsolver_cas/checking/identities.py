@@ -1,6 +1,7 @@
 """Answers that must equal something at every point: values, derivatives, antiderivatives, forms."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 import sympy
 from mpmath import mp
@@ -9,7 +10,16 @@ from sympy import Derivative, Expr, Rational
 from ..grading.answers import DOES_NOT_EXIST, Answer, Words
 from ..grading.constants import added_constant
 from ..grading.forms import form_fault
-from ..numeric.sampling import Agreement, Point, compare, difference, sample_points, value_at
+from ..numeric.evaluation import Undefined
+from ..numeric.sampling import (
+    Agreement,
+    Point,
+    compare,
+    defined_value,
+    difference,
+    sample_points,
+    value_at,
+)
 from ..tasks import Differentiate, Integrate, Rewrite, Task, TaylorPolynomial
 from .claims import APPROXIMATION, Claim, require_asked_precision, scalar_claim
 from .findings import Refuted, Unchecked, at, shown
@@ -52,7 +62,7 @@ def agreement_with(
     operation: Operation = _as_it_is,
     points: Iterable[Point] | None = None,
 ) -> Agreement:
-    """Requires `operation(claim)` to equal `true` at the sample points; `names` describe the two."""
+    """Requires `operation(claim)` to equal `true` at sample points; `names` describe the two."""
     if claim.value.has(sympy.oo, -sympy.oo, sympy.zoo, sympy.nan):
         raise Unchecked("the answer is not finite, and the question's expression is")
     claimed = operation(claim.value)
@@ -107,11 +117,10 @@ def _has_corner(task: Differentiate) -> bool:
         point = {name: place + sign * step for name, place in task.at}
         rest = dict.fromkeys(derivative.free_symbols - set(point), Rational(7, 5))
         sides.append(value_at(derivative, point | rest))
-    return (
-        None in sides
-        or abs(sides[0] - sides[1]) > 1e-12 * (1 + abs(sides[0]))
-        or abs(sides[0]) > 1e18
-    )
+    left, right = sides
+    if left is None or right is None:
+        return True
+    return bool(abs(left - right) > 1e-12 * (1 + abs(left)) or abs(left) > 1e18)
 
 
 def check_derivative(task: Differentiate, answer: Answer) -> str:
@@ -147,20 +156,18 @@ def check_antiderivative(task: Integrate, answer: Answer) -> str:
 def _remainder_vanishes(
     task: TaylorPolynomial, polynomial: Expr, degree: int, point: Point
 ) -> bool:
-    """Taylor's theorem: only his polynomial leaves a remainder smaller than h^degree."""
+    """Only the Taylor polynomial leaves a remainder smaller than h^degree."""
     gap = difference(task.expression, polynomial)
     results = []
     for sign in (1, -1):
-        steps = [sign * Rational(1, 10**digits) for digits in (30, 60)]
-        places = [task.point.xreplace(point) + step for step in steps]
-        gaps = [
-            value_at(gap, {**point, task.variable: p}, digits=60 * (degree + 3)) for p in places
-        ]
-        if None not in gaps:
-            far, near = (
-                abs(g) * mp.mpf(10) ** (d * degree) for g, d in zip(gaps, (30, 60), strict=True)
-            )
-            results.append(near <= far * 1e-6)
+        ratios = []
+        with suppress(Undefined):
+            for power in (30, 60):
+                place = task.point.xreplace(point) + sign * Rational(1, 10**power)
+                near = {**point, task.variable: place}
+                remainder = defined_value(gap, near, digits=60 * (degree + 3))
+                ratios.append(abs(remainder) * mp.mpf(10) ** (power * degree))
+            results.append(ratios[1] <= ratios[0] * 1e-6)
     if not results:
         raise Unchecked("the function has no values near that point")
     return all(results)

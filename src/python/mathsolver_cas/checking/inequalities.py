@@ -98,7 +98,7 @@ def check_inequality(task: SolveInequality, answer: Answer) -> str:
     x = task.variable
     numbers = numbers_in(answer)
     pieces = None if numbers is None else spans(numbers)
-    if pieces is None or numbers.free_symbols:
+    if numbers is None or pieces is None or numbers.free_symbols:
         raise unreadable(answer, "intervals of real numbers")
     if sympy.Tuple(*task.relations).free_symbols - {x}:
         raise Unchecked("an inequality with parameters is not tested")

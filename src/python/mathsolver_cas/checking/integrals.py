@@ -91,7 +91,7 @@ class _Quadrature:
         return value, error
 
     def frequency(self) -> Number | None:
-        """Of the sines and cosines in an integrand that dies away too slowly for plain quadrature."""
+        """What the frequencies of the integrand's sines and cosines are all multiples of."""
         waves = [w.args[0].diff(self.x) for w in self.integrand.atoms(sympy.sin, sympy.cos)]
         waves = [abs(wave) for wave in waves if wave != 0]
         if not waves or not all(wave.is_number and (wave / waves[0]).is_Rational for wave in waves):

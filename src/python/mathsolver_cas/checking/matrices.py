@@ -10,8 +10,8 @@ from sympy import Determinant, Expr, ImmutableMatrix
 
 from ..grading.answers import DOES_NOT_EXIST, Answer, Keyed, Several, Value, Words, items_of
 from ..grading.points import coordinates
-from ..numeric.evaluation import eliminate
-from ..numeric.sampling import Point, compare, digits_for, same_value, value_at
+from ..numeric.evaluation import Undefined, eliminate
+from ..numeric.sampling import Point, compare, defined_value, digits_for, same_value
 from ..tasks import MatrixQuestion, Solve, Task
 from .claims import claim_of, scalar_claim, unreadable
 from .equations import check_equation, is_empty
@@ -23,18 +23,14 @@ _LAMBDA = sympy.Symbol("lambda")
 
 def rank_at(matrix: Any, point: Point) -> int:
     digits = digits_for(*matrix) * 2
-    rows = [
-        [value_at(entry, point, real=False, digits=digits) for entry in row]
-        for row in matrix.tolist()
-    ]
-    if any(None in row for row in rows):
-        raise Unchecked("an entry of the matrix has no value")
+    try:
+        rows = [[defined_value(e, point, False, digits) for e in row] for row in matrix.tolist()]
+    except Undefined:
+        raise Unchecked("an entry of the matrix has no value") from None
     with mp.workdps(digits):
         # Elimination magnifies rounding, so half the digits are kept in reserve.
-        fine = eliminate(rows)
-    with mp.workdps(digits // 2):
-        scale = max(abs(entry) for row in rows for entry in row)
-        return sum(abs(pivot) > scale * mp.eps for pivot in fine)
+        floor = max(abs(entry) for row in rows for entry in row) * mp.sqrt(mp.eps)
+        return sum(abs(pivot) > floor for pivot in eliminate(rows))
 
 
 def _rank(matrix: Any) -> int:

@@ -1,4 +1,4 @@
-"""Tests a solution of differential equations: in the equations, at the conditions, for generality."""
+"""Tests the solution of an ODE: in the equations, at the conditions, and for generality."""
 
 from collections.abc import Mapping
 
@@ -63,7 +63,8 @@ class _Problem:
                 point = agreement.unequal[0]
                 sides = [shown(value_at(side, point, real=False), 20) for side in (left, right)]
                 raise Refuted(
-                    f"{at(point)}the equation's left side is {sides[0]} and its right side is {sides[1]}"
+                    f"{at(point)}the equation's left side is {sides[0]} "
+                    f"and its right side is {sides[1]}"
                 )
             if not agreement.holds:
                 raise Unchecked("the answer satisfies the equation at some sample points only")

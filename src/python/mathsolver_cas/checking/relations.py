@@ -8,7 +8,7 @@ from sympy import Expr, Symbol
 from sympy.core.relational import Relational
 
 from ..numeric.evaluation import Number, Undefined, Values, evaluator
-from ..numeric.sampling import Point, difference, value_at
+from ..numeric.sampling import Point, defined_value, difference, value_at
 
 # Fewer digits than any zero is found to, so that a function vanishes exactly at its found zero.
 _COARSE_DIGITS = 36
@@ -60,7 +60,7 @@ def span_of(restrictions: Iterable[Relational], x: Symbol) -> tuple[Number, Numb
         if relation.rel_op in ("==", "!="):
             continue
         if relation.gts == x and relation.lts.is_number and relation.lts.is_finite:
-            low = max(low, value_at(relation.lts))
+            low = max(low, defined_value(relation.lts))
         if relation.lts == x and relation.gts.is_number and relation.gts.is_finite:
-            high = min(high, value_at(relation.gts))
+            high = min(high, defined_value(relation.gts))
     return low, high

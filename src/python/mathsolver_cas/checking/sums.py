@@ -1,5 +1,6 @@
 """Tests sums and products by adding up terms, after first testing that a series converges."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 import sympy
@@ -14,12 +15,14 @@ from .claims import scalar_claim
 from .estimates import PRECISE, Estimate, agreed, check_estimated
 from .findings import Unchecked
 from .identities import agreement_with, same_function
-from .zeros import Function, landmarks
+from .zeros import landmarks
 
 _MOST_DIRECT_TERMS = 3000
 
+Term = Callable[[Number], Number]
 
-def _divergence(term: Function) -> Estimate | None:
+
+def _divergence(term: Term) -> Estimate | None:
     """None for a series seen to converge. Extrapolation would give 1 - 1 + 1 - ... a value."""
     places = [mp.mpf(10) ** power for power in (6, 12, 24)]
     levels = [[term(place + offset) for offset in range(6)] for place in places]
@@ -45,7 +48,7 @@ def _divergence(term: Function) -> Estimate | None:
     raise Unchecked("whether the series converges could not be told")
 
 
-def _added_directly(term: Function, first: int, past: int) -> Estimate | None:
+def _added_directly(term: Term, first: int, past: int) -> Estimate | None:
     terms: list[Number] = []
     for start in range(first, first + _MOST_DIRECT_TERMS, 50):
         batch = [term(mp.mpf(index)) for index in range(start, start + 50)]
@@ -58,7 +61,7 @@ def _added_directly(term: Function, first: int, past: int) -> Estimate | None:
     return None
 
 
-def _extrapolated(term: Function, first: int, past: int) -> Estimate:
+def _extrapolated(term: Term, first: int, past: int) -> Estimate:
     best = None
     for method in ("richardson+shanks", "euler-maclaurin"):
         runs = []
@@ -113,7 +116,7 @@ def _whole_points(task: Summation, others: sympy.Tuple) -> list[Point]:
     counters = sorted(sympy.Tuple(*task.bounds).free_symbols, key=str)
     upper = task.bounds[1].free_symbols
     parameters = list(sample_points(sympy.Tuple(*(others.free_symbols - set(counters)))))
-    points = []
+    points: list[Point] = []
     for step, count in enumerate([*range(1, 16), 24, 37, 60]):
         whole = {
             c: sympy.Integer(count + 2 * i if c in upper else 1 + step % 3)

@@ -188,9 +188,8 @@ def check_system(task: Solve, answer: Answer) -> str:
         if points != [{}] or _jacobian(task) is None or task.restrictions:
             raise Unchecked("the number of solutions is tested only for a linear system")
         if (solutions := _all_solutions(task)) is not None:
-            raise Refuted(
-                f"the system has {_shown(solutions[0]) + ' as its only' if solutions else 'no'} solution"
-            )
+            found = f"only the solution {_shown(solutions[0])}" if solutions else "no solution"
+            raise Refuted(f"the system has {found}")
         return "the equations are consistent and leave an unknown free"
     claims = _claimed(task, answer)
     for point in points[:3]:

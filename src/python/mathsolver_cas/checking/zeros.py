@@ -96,7 +96,7 @@ def polynomial_zeros(expression: Expr, x: Symbol) -> Zeros | None:
 
 
 def critical_parts(expression: Expr, x: Symbol) -> set[Expr]:
-    """The parts at whose zeros the expression may break: divisors, radicands, the insides of bars."""
+    """The parts at whose zeros the expression may break, such as divisors and radicands."""
     parts = set()
     for part in sympy.preorder_traversal(expression):
         if part.is_Pow and not (part.exp.is_Integer and part.exp > 0):

@@ -105,9 +105,11 @@ def _same_equation(expected: Answer, given: Answer) -> bool:
     ours, theirs = _statement(expected), _statement(given)
     if ours and theirs:
         return _same_statement(ours, theirs)
-    # `x^2 - 1 = (x - 1)(x + 1)` restates the question before it answers.
+    # `x^2 - 1 = (x - 1)(x + 1)` and `a + b = 7` restate the question before they answer.
     if isinstance(expected, Value) and isinstance(given, Statement) and given.sign == "=":
-        return _equal(given.left, given.right) and _equal(expected.value, given.right)
+        names_a_sum = given.right.is_number and not given.left.atoms(sympy.Number) - {-1}
+        restates = names_a_sum or _equal(given.left, given.right)
+        return bool(restates) and _equal(expected.value, given.right)
     return False
 
 
@@ -210,8 +212,9 @@ class _Comparison:
                 return all(self.same(ours[label], theirs[label]) for label in ours)
 
         def answers(answer: Answer) -> Sequence[Answer]:
-            is_labelled = isinstance(answer, Labelled)
-            return [part for _, part in answer.parts] if is_labelled else items_of(answer)
+            if isinstance(answer, Labelled):
+                return [part for _, part in answer.parts]
+            return items_of(answer)
 
         return _in_order(answers(expected), answers(given), self.same)
 
@@ -225,8 +228,8 @@ class _Comparison:
                 ours, theirs = named_points(expected, names), named_points(given, names)
                 if ours is not None and theirs is not None:
                     return _paired(ours, theirs, self.same_point)
-        ours_, theirs_ = items_of(expected), items_of(given)
-        return _paired(ours_, theirs_, self.same) or self.same_families(ours_, theirs_)
+        wanted, offered = items_of(expected), items_of(given)
+        return _paired(wanted, offered, self.same) or self.same_families(wanted, offered)
 
     def same_point(self, expected: dict[str, Value], given: dict[str, Value]) -> bool:
         if expected.keys() != given.keys():

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from ..notation.reading import LONGEST
 from ..numeric.evaluation import Unsupported
 from ..tasks import Integrate, Rewrite, SolveOde, Task
 from ..time_limit import OutOfTime, time_limit
@@ -12,9 +13,12 @@ from .comparison import Setting, same_answer
 from .extraction import last_mentioned, marked_answer
 from .forms import form_fault
 from .reading import read_answer
+from .tidying import WORDS, tidy, without_proviso
 
 _SECONDS = 8
 _PERCENTAGE = re.compile(r"percent|per cent|(?:what|in|as a) \\?%|[a-z]\s*\\%|百分", re.IGNORECASE)
+_OPTION = re.compile(r"\(?([A-E])\)\s+(?!or\b|and\b|.*\([A-E]\))(.+)")
+_DENIAL = re.compile(r"\b(?:not|no|never|or|than|least|most|minus|negative)\b|n't|\\")
 _I_AS_VARIABLE = re.compile(r"(?<![a-zA-Z])i\s*(?:\^|\*\*)\s*\{?\d")
 
 
@@ -94,17 +98,22 @@ def _final(text: str) -> str:
     return marked_answer(text) or text
 
 
-def _ends_in_match(expected: str, sentence: str, task: Task | None, setting: Setting) -> bool:
-    """ "The answer is that she pays $18": prose counts if it holds one number and no denial."""
-    numbers = re.findall(r"\d[\d,./]*", sentence)
-    denies = re.search(r"\b(?:not|no|never|or|than|least|most|minus|negative)\b|n't|\\", sentence)
+def _number_in(sentence: str) -> str | None:
+    """The 18 of "that she pays $18": prose counts if it holds one number and no denial."""
     mentioned = last_mentioned(sentence)
-    if len(numbers) != 1 or denies or mentioned is None or not _is_prose(sentence):
-        return False
-    stands_alone = re.search(
-        rf"[a-zA-Z]{{2}}:? {re.escape(mentioned)}(?:$| [a-zA-Z]{{2}})", sentence
-    )
-    return bool(stands_alone) and _matches(expected, mentioned, task, setting)
+    if mentioned is None or len(re.findall(r"\d[\d,./]*", sentence)) != 1:
+        return None
+    if _DENIAL.search(sentence) or not _is_prose(sentence):
+        return None
+    between_words = rf"[a-zA-Z]{{2}}:? {re.escape(mentioned)}(?:$| [a-zA-Z]{{2}})"
+    return mentioned if re.search(between_words, sentence) else None
+
+
+def _cores(answer: str) -> list[str]:
+    """What the answer comes to without what was said around it."""
+    option = _OPTION.fullmatch(tidy(answer).replace(WORDS, ""))
+    cores = [without_proviso(answer), _number_in(answer), *(option.groups() if option else ())]
+    return [core for core in cores if core is not None]
 
 
 def grade(
@@ -124,5 +133,6 @@ def grade(
         setting = _setting(problem or (response or "")[-2000:], task)
         if wanted.strip() == answer.strip() or _matches(wanted, answer, task, setting):
             return Grade(True, answer)
-        return Grade(_ends_in_match(wanted, answer, task, setting), answer)
+        cores = _cores(answer) if len(answer) < LONGEST else []
+        return Grade(any(_matches(wanted, core, task, setting) for core in cores), answer)
     return Grade(False, answer)

@@ -6,15 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy
-from sympy import Expr, S
+from sympy import Expr
 
 from ..notation import Node, NotationError, read_tree, value_of
 from ..notation.reading import LONGEST
-from ..notation.vocabulary import GREEK_NAMES
+from ..notation.vocabulary import spelled_out
 from .answers import (
-    DIVERGES,
-    DOES_NOT_EXIST,
-    INFINITELY_MANY,
     Answer,
     Clock,
     Keyed,
@@ -29,33 +26,11 @@ from .answers import (
     Words,
     items_of,
 )
+from .phrases import stock_answer
 from .regions import joined, solved_inequality
 from .tidying import WORDS, split_outside_brackets, tidy, without_thousands
 from .units import split_unit
 
-_SUBJECT = (
-    r"(?:(?:the|this) (?:limit|series|sum|integral|inverse|equation|system|matrix) |it |there )?"
-)
-_PHRASES: list[tuple[str, Answer]] = [
-    (
-        r"(?:is |are |has )?no real (?:solution|root|value)s?|无实数?[根解]|没有实数?[根解]",
-        Several((), real_only=True),
-    ),
-    (
-        r"(?:is |are |has )?no (?:solution|root)s?(?: exists?)?|none|(?:is )?inconsistent|empty set|无解",
-        Region(S.EmptySet),
-    ),
-    (
-        r"(?:[a-z] (?:is|can be) )?(?:all|any|every) reals?(?: numbers?| values?)?(?: of)?(?: [a-z])?|全体实数",
-        Region(S.Reals),
-    ),
-    (
-        r"does ?n[o']t exist|dne|(?:is )?undefined|(?:has )?no (?:limit|inverse)|(?:is )?not invertible|(?:is )?singular|(?:极限)?不存在|不可逆",
-        Words(DOES_NOT_EXIST),
-    ),
-    (r"diverges|(?:is )?divergent|does not converge|发散", Words(DIVERGES)),
-    (r"(?:has |are )?infinitely many(?: solutions)?|无穷多解", Words(INFINITELY_MANY)),
-]
 _COUNTING = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen twenty"""
 _PART = r"(?:^|(?<=[;,\s]))\((?:[a-h]|i{1,3}|iv|vi?|[1-9])\)(?=\s|[:\d\\-]):?"
@@ -70,7 +45,7 @@ _NAME = re.compile(
 )
 _DESCRIPTION = re.compile(
     rf".*(?:∫|∑|∏|lim|det|rank|tr\b|{WORDS}|[d∂]\S*\s*/\s*[d∂]|\\frac\s*\{{\s*[d∂].*\{{\s*[d∂]|\)').*"
-    r"|[A-Z]\^\{?(?:-1|T)\}?|\|[A-Z]\||[A-Za-z ]{4,}|\\angle.*"
+    r"|[A-Z]\^\{?(?:-1|T)\}?|\|[A-Z]\||[A-Z]{2,3}|[A-Za-z ]{4,}|\\angle.*"
 )
 _UNKNOWN = re.compile(r"[xyz]|[a-zα-ω]_\{?\d\}?")
 _ROUGHLY = re.compile(rf"^{WORDS}?(?:approximately|approx\.?|about|roughly|约)\s*")
@@ -100,8 +75,8 @@ def _name_of(text: str) -> str | None:
         return None
     if match["names"]:
         return re.sub(r"[\s{}]", "", match["names"])
-    name = re.sub(r"^(\D)_?(?=\d)", r"\1_", re.sub(r"[{}]", "", match["name"]))
-    return GREEK_NAMES.get(name[0], name[0]) + name[1:] + match["primes"]
+    name: str = re.sub(r"^(\D)_?(?=\d)", r"\1_", re.sub(r"[{}]", "", match["name"]))
+    return spelled_out(name) + str(match["primes"])
 
 
 @dataclass(frozen=True)
@@ -125,9 +100,8 @@ class _Reader:
                 tuple((self.answer(k.strip()), self.answer(v.strip())) for k, _, v in entries)
             )
         words = _bare_words(text)
-        for pattern, meaning in _PHRASES:
-            if re.fullmatch(f"{_SUBJECT}(?:{pattern})", words):
-                return meaning
+        if meaning := stock_answer(words):
+            return meaning
         if builder := _BUILDER.fullmatch(text):
             return self.answer(builder[1].strip())
         try:
@@ -139,6 +113,10 @@ class _Reader:
         pieces, joiners = split_outside_brackets(text, _JOINER)
         if len(pieces) == 1:
             return self.item(text)
+        if excluded := re.match(r"[a-z]\s*≠", pieces[0]):
+            pieces = [
+                piece if re.search("[≠<>=]", piece) else excluded[0] + piece for piece in pieces
+            ]
         items = [self.item_or_words(piece) for piece in pieces]
         if any(isinstance(item, Region) for item in items):
             region = joined(items, joiners)
@@ -234,6 +212,8 @@ class _Reader:
             answers.append(answer)
         if len(answers) == 1:
             return answers[0]
+        if isinstance(answers[0], Region) and (region := joined(answers, [","])):
+            return region
         return Several(
             tuple(dict.fromkeys(each for answer in answers for each in items_of(answer)))
         )

@@ -12,10 +12,15 @@ _WRAPPER = re.compile(
     r"\\(?:(boxed|fbox|framebox|underline|mathbf|boldsymbol)|(text(?:bf|it|rm|normal|sf|tt)?|mbox)"
     r"|(mathrm))\s*\{"
 )
+_SYSTEM = re.compile(
+    r"\\(?:begin|end)\s*\{(?:cases|aligned|align\*?|gathered)\}"
+    r"|\\left\s*\\\{\s*\\begin\{array\}\{[lcr]+\}|\\end\{array\}\s*\\right\s*\."
+)
 _LEAD_IN = re.compile(
     r"^(?:(?:so|thus|hence|therefore|∴|\\therefore)\b,?\s*)?(?:(?:the\s+)?(?:final\s+|general\s+|"
     r"real\s+|only\s+)?(?:answers?|solutions?|roots?|result|eigenvalues?|limit|sum|integral|"
-    r"derivative|determinant|rank)\s*(?:is\b:?|are\b:?|:|=)|converges to|diverges to|option|choice|解[得为:]|答案?[是为:])?",
+    r"derivative|determinant|rank)\s*(?:is\b:?|are\b:?|:|=)|converges to|diverges to|"
+    r"option|choice|解[得为:]|答案?[是为:])?",
     re.IGNORECASE,
 )
 _INTEGERS = r"(?:∈|in)\s*(?:ℤ|Z\b)|(?:is\s+)?(?:an?y?\s+)?integers?|为整数"
@@ -29,9 +34,23 @@ _REMARKS = [
     r"constants?(?:\s+of integration)?|[为是]任意常数)\s*\)?",
     r"\(\s*(?:an?\s+|with\s+|each\s+with\s+)?(?:(?:double|triple|repeated)(?:\s+root)?|twice|"
     r"(?:algebraic\s+)?multiplicity\s*\d+|[二三]?重根)\s*\)",
+    r"\([^()]*(?:extraneous|rejected|舍去)[^()]*\)",
     r"\+\s*(?:(?:O|\\mathcal\s*\{O\})\s*\((?:[^()]|\([^()]*\))*\)|\\[lc]?dots|\.\.\.|⋯)\s*$",
 ]
 _GROUPED = re.compile(r"(?<![\d.^_])(?<!\d[, ])[1-9]\d{0,2}([, ])\d{3}(?:\1\d{3})*(?!,?\d)")
+_RESPELLINGS = [
+    (rf"\(\s*{WORDS}?(?:≈|approx\.?|approximately|about)\s*([^()]+)\)", r" ≈ \1"),
+    (r"(\.\d+)\s*(?:\.\.\.|\\l?dots)", r"\1"),
+    (rf"\+\s*{WORDS}?(?:const(?:ant)?|C)\s*$", "+ C"),
+    (r"\*I\b", "*i"),
+    (r"^\\\{(.+?)[|:]\s*[knm]\s*∈\s*ℤ\s*\\\}$", r"\1"),
+    (r"(?<=[{,])\s*([a-z]):\s(?=[^:<>]*$|[^<>]*,\s*[a-z]:)", r" \1 = "),
+    (r"^\\begin\{[pb]matrix\}\s*x\s*\\\\\s*y\s*(?:\\\\\s*z\s*)?\\end\{[pb]matrix\}\s*=", ""),
+    (rf"(?i)^{WORDS}?no real (?:solution|root)s?\s*[;,.:]\s*(?=\S)", ""),
+]
+_PROVISO = re.compile(
+    rf"(?:,|\s\(|,?\s{WORDS}?(?:for|where|if|provided))\s*(?P<letter>[a-z])\s*[≠<>].*$"
+)
 _TOP_LEVEL = re.compile(r"\\begin|\\end|\\\\|\\[{}]|[(\[{⟨)\]}⟩]")
 
 
@@ -53,14 +72,15 @@ def tidy(text: str) -> str:
     text = re.sub(r"^\s*\*\*(.+)\*\*\s*$|^\s*`(.+)`\s*$", lambda m: m[1] or m[2], text)
     if text.count("$") - text.count(r"\$") == 1:
         text = re.sub(r"(?<!\\)\$(?=\s*-?[\d.])", r"\\$", text)
-    text = re.sub(r"\\(?:begin|end)\s*\{(?:cases|aligned|align\*?|gathered)\}", "\x02", text)
-    if "\x02" in text:
-        text = re.sub(r",?\s*\\\\", ", ", text).replace("&", "").replace("\x02", "")
+    if _SYSTEM.search(text):
+        text = re.sub(r",?\s*\\\\", ", ", _SYSTEM.sub("", text)).replace("&", "")
     text = normalise(_unwrapped(text)).text
     text = re.sub(rf"{WORDS}(?=(?:or|and|where|for|with|is|any)\b)", "", text)
     text = re.sub(r"\\lor\b|\\vee\b|∨|或者?", " or ", text)
     text = re.sub(r"\\land\b|\\wedge\b|∧|和|且", " and ", text)
     text = " ".join(text.split())
+    for pattern, spelling in _RESPELLINGS:
+        text = re.sub(pattern, spelling, text)
     for remark in _REMARKS:
         text = re.sub(remark.replace(r"\s*", rf"[\s{WORDS}]*"), "", text)
     plain = text.lstrip(WORDS)
@@ -68,6 +88,16 @@ def tidy(text: str) -> str:
     if lead_in and lead_in.end() < len(plain) and lead_in[0]:
         text = plain[lead_in.end() :]
     return text.strip().rstrip(".,; ")
+
+
+def without_proviso(text: str) -> str | None:
+    """`x + 1, x ≠ 1` as `x + 1`; None if the text is not a formula with a remark on its domain."""
+    text = tidy(text)
+    proviso = _PROVISO.search(text)
+    formula = text[: proviso.start()] if proviso else ""
+    if proviso is None or re.search("[<>≠]", formula):
+        return None
+    return formula if proviso["letter"] in formula.rpartition("=")[2] else None
 
 
 def split_outside_brackets(text: str, separator: str) -> tuple[list[str], list[str]]:

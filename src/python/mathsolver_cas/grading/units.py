@@ -9,10 +9,10 @@ from .tidying import WORDS
 _SPELLINGS = """
     mm millimeter millimetre|cm centimeter centimetre 厘米|m meter metre 米|
     km kilometer kilometre 千米 公里|in inch inches|ft foot feet|yd yard|mi mile|mg milligram|
-    g gram 克|kg kilogram kilo 千克 公斤|lb pound|oz ounce|ml milliliter millilitre|l liter litre 升|
-    gal gallon|s sec second 秒|min minute 分钟|h hr hour 小时|day 天|week wk|yr year|
-    ° deg degree 度|rad radian|$ dollar usd 美元|¢ cent|€ euro|£|¥ yuan 元|% percent percentage|
-    n newton|j joule|w watt|v volt|hz hertz|pa pascal|unit"""
+    g gram 克|kg kilogram kilo 千克 公斤|lb pound|oz ounce|ml milliliter millilitre|
+    l liter litre 升|gal gallon|s sec second 秒|min minute 分钟|h hr hour 小时|day 天|week wk|
+    yr year|° deg degree 度|rad radian|$ dollar usd 美元|¢ cent|€ euro|£|¥ yuan 元|
+    % percent percentage|n newton|j joule|w watt|v volt|hz hertz|pa pascal|unit"""
 _UNITS = {word: names.split()[0] for names in _SPELLINGS.split("|") for word in names.split()}
 _UNITS |= {
     "mph": "mi/h",
@@ -68,7 +68,8 @@ def _canonical(words: list[str]) -> str:
 
 
 def _is_unit(tail: str, words: list[str], before: str, lone_letters: bool) -> bool:
-    if any(word in FUNCTIONS and word not in _UNITS for word in words) or words[0] in GREEK:
+    is_call = any(word in FUNCTIONS and (word not in _UNITS or word != words[-1]) for word in words)
+    if is_call or words[0] in GREEK:
         return False
     if any(
         _OPERATIVE.fullmatch(word) for word in words if words[0] not in _UNITS or word != "squared"
@@ -83,7 +84,7 @@ def _is_unit(tail: str, words: list[str], before: str, lone_letters: bool) -> bo
         compound = re.fullmatch(r"\s*m\s*/\s*s(?:\^.*)?", tail)
         spaced = tail[0] == " " and tail.strip()[0] in _LONE_LETTERS
         return bool(after_number and (compound or (lone_letters and spaced)))
-    is_word = len(words[0]) > 2 and tail[0] == " " and re.search("[aeiou]", words[0])
+    is_word = len(words[0]) > 2 and tail[0] == " " and re.search("[eiou]|.a", words[0])
     return bool(after_number and (words[0] in _UNITS or is_word))
 
 
@@ -92,6 +93,7 @@ def split_unit(text: str, lone_letters: bool) -> Quantity:
     unit = None
     if currency := _CURRENCY.match(text):
         text, unit = currency[1] + text[currency.end() :], currency[2] or currency[3]
+        text = re.sub(r"\s*/\s*[a-z]{2,}$", "", text)  # $18/day
     tail = _TAIL.search(text[-120:])
     before = text[: len(text) - len(tail[0])] if tail else ""
     if tail is None or not before.strip(" " + WORDS):

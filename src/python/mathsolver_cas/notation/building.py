@@ -47,6 +47,7 @@ _ARITIES = {"log": (1, 2), "binomial": (2,)} | dict.fromkeys(
     ("gcd", "lcm", "max", "min"), tuple(range(2, 100))
 )
 _TOTAL = {"sin", "cos", "exp", "sinh", "cosh", "tanh", "atan", "abs", "sign", "floor", "ceiling"}
+_POSITIVE = ("number", "power", "multiply", "group")
 _ENCLOSING = {"||": sympy.Abs, "⌊⌋": sympy.floor, "⌈⌉": sympy.ceiling}
 
 
@@ -165,7 +166,11 @@ class Builder:
         base = self._value(written)
         if base.is_Matrix and raised.unwrapped().text == "T":
             return base.T
+        if base == 1 and all(part.kind in _POSITIVE for part in raised.walk()):
+            return base  # The exponent may be too large to work out, and need not be.
         exponent = self._scalar(raised)
+        if base == 0 and not exponent.is_positive and exponent.is_number:
+            raise NotationError("zero to this power has no agreed value", node.start)
         is_function = written.kind == "symbol" and written.text in self.dependent
         if is_function and raised.is_group("()") and exponent.is_Integer and exponent > 2:
             raise NotationError("this may be a power or a derivative: use primes", node.start)

@@ -6,7 +6,15 @@ from collections.abc import Callable
 from lark import Token
 
 from .syntax import NotationError
-from .vocabulary import FUNCTIONS, GREEK, GREEK_NAMES, SHORT_WORDS, split_letters, whole_name
+from .vocabulary import (
+    FUNCTIONS,
+    GREEK,
+    GREEK_NAMES,
+    SHORT_WORDS,
+    spelled_out,
+    split_letters,
+    whole_name,
+)
 
 MOST_DIGITS = 4000
 
@@ -44,8 +52,8 @@ _ARGUMENT = re.compile(rf"\s*(\d|{_LETTER})")
 
 
 def _name(written: str) -> str:
-    name = re.sub("[{}]", "", written)
-    return GREEK_NAMES.get(name[0], name[0]) + name[1:]
+    name = written.replace("{", "").replace("}", "")
+    return spelled_out(name)
 
 
 class _Lexer:
@@ -261,7 +269,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[[_Lexer, re.Match[str]], None]]] = 
             r"\\(begin|end)\s*\{([pbv]?matrix|smallmatrix|array)\}(?:\{[lcr ]+\})?",
             _Lexer.environment,
         ),
-        (rf"\\(d{{1,3}})ot\s*(?:\{{\s*({_LETTER})\s*\}}|({_LETTER}))", _Lexer.dotted),
+        (rf"\\(d{{1,3}})ot(?:\s*\{{\s*({_LETTER})\s*\}}|\s+({_LETTER}))", _Lexer.dotted),
         (r"([yfu])\^\{\(([1-9])\)\}", _Lexer.high_derivative),
         (r"\\([a-zA-Z]+)", _Lexer.command),
         (r"log(\d+)(?=\(|\s+[\w(])", _Lexer.logarithm),

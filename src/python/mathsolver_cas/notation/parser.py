@@ -113,7 +113,8 @@ class _Shaper:
         if not isinstance(part, Tree):
             return Token(part.type, part.value, part.start_pos)
         if part.data in ("function", "operator"):
-            return self.prefix(*part.children)
+            parts: list[Any] = part.children
+            return self.prefix(*parts)
         return self.node(part)
 
     def prefix(self, token: Token, scripts: Any = None) -> Prefix:
@@ -168,7 +169,7 @@ def parse(text: str, functions: Collection[str]) -> tuple[Node, frozenset[str]]:
     if not tokens:
         raise NotationError("there is no formula here", 0)
     try:
-        tree = _grammar().parse(tokens)  # type: ignore[arg-type]
+        tree = _grammar().parse(tokens)
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise NotationError("the formula stops too soon", len(text.rstrip()) - 1) from None

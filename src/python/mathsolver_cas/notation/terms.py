@@ -164,14 +164,7 @@ class Terms:
             else:
                 quotient = Node("divide", "", (_product(factors), right[0]), factors[0].start)
                 factors = [quotient, *right[1:]]
-        for index, factor in enumerate(factors[1:], 1):
-            if factor.kind == "number" and factors[index - 1].kind == "number":
-                self._check_numbers(factor)
         return _product(factors)
-
-    def _check_numbers(self, second: Node) -> None:
-        if self.text[: second.start].rstrip()[-1:] != "*":
-            raise NotationError("two numbers stand side by side", second.start)
 
     def _check_division(self, left: Node, right: list[Node], slash: Token) -> None:
         if left.kind == "power" and right[0].kind == "number":
@@ -206,10 +199,9 @@ class Terms:
             if _is_integer(left) and is_fraction:
                 factors[-1] = self._mixed(left, right)
                 continue
-            slash_follows = bool(pieces) and pieces[0] == "/"
-            if not (
-                slash_follows and len(factors) == 1 and _is_integer(left) and _is_integer(right)
-            ):
+            slash_follows = bool(pieces) and isinstance(pieces[0], Token) and pieces[0].value == "/"
+            may_be_mixed = len(factors) == 1 and _is_integer(left) and _is_integer(right)
+            if not (slash_follows and may_be_mixed):
                 self._check_neighbours(left, right)
             factors.append(right)
         return factors

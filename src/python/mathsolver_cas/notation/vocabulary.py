@@ -2,7 +2,7 @@
 
 import re
 
-GREEK = dict(
+GREEK: dict[str, str] = dict(
     zip(
         re.findall(
             r"\w+",
@@ -66,6 +66,11 @@ _WORDS = re.compile(
 )
 
 
+def spelled_out(name: str) -> str:
+    """`θ_1` as `theta_1`."""
+    return GREEK_NAMES.get(name[0], name[0]) + name[1:]
+
+
 def whole_name(run: str, before_bracket: bool) -> tuple[str, str] | None:
     """The token type and value of a run of letters that is one name."""
     if run in _KEYWORDS:
@@ -84,8 +89,10 @@ def whole_name(run: str, before_bracket: bool) -> tuple[str, str] | None:
 
 def _is_product(letters: str) -> bool:
     """Whether letters look like `xy`, `abc` or `nRT`, and not like a word."""
-    if len(letters) <= 2 or list(letters) == sorted(set(letters)):
-        return len(letters) <= 5
+    if len(letters) <= 2:
+        return True
+    if list(letters) == sorted(set(letters)) and len(letters) <= 5:
+        return len(letters) == 3 or letters == "abcde" or not re.search("[eiou]", letters)
     return len(letters) <= 4 and not re.search("[aeiouAEIOU]", letters)
 
 

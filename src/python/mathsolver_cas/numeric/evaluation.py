@@ -223,7 +223,7 @@ def _determinant(matrix: Any, real: bool) -> Evaluator:
 
 
 def eliminate(rows: list[list[Number]]) -> list[Number]:
-    """Gaussian elimination's pivots, signed so that a square matrix's multiply to its determinant."""
+    """Gaussian elimination's pivots, signed so that their product is the determinant."""
     pivots = []
     while rows and rows[0]:
         best = max(range(len(rows)), key=lambda index: abs(rows[index][0]))

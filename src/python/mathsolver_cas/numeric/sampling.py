@@ -110,6 +110,16 @@ def value_at(
     return value
 
 
+def defined_value(
+    expression: Expr, point: Point | None = None, real: bool = True, digits: int = 0
+) -> Number:
+    """As `value_at`, but raises `Undefined` where there is no value."""
+    value = value_at(expression, point, real, digits)
+    if value is None:
+        raise Undefined
+    return value
+
+
 def _turning_places(expressions: Iterable[Basic]) -> list[Expr]:
     """Magnitudes beyond the numbers in bars and roots, where |x - 100| stops being 100 - x."""
     kinds = (sympy.Abs, sympy.sign, sympy.Max, sympy.Min, sympy.log, sympy.asin, sympy.acos)
