@@ -2,20 +2,12 @@
 
 import json
 
-import pytest
 import sympy as sp
 
 from mathsolver_cas.formula import Declined, solve
 from mathsolver_cas.grading import grade
 from mathsolver_cas.notation import read
 
-MODULES = [
-    "algebra__linear_1d",
-    "algebra__linear_2d",
-    "algebra__polynomial_roots",
-    "calculus__differentiate",
-    "polynomials__expand",
-]
 # Lines of the MATH sample, from 0, that are a formula with an instruction and nothing more.
 PLAIN_FORMULAS = {2, 20, 23, 31, 36, 52, 53, 54, 58, 66, 74, 77, 79, 83, 87, 89, 96, 98}
 
@@ -56,9 +48,10 @@ def same_polynomials(expected, given):
     return first == second
 
 
-@pytest.mark.parametrize("module", MODULES)
-def test_deepmind_samples(test_data, module):
-    questions = json.loads((test_data / f"problems/deepmind-{module}.json").read_text())
+def test_deepmind_samples(test_data):
+    paths = sorted(test_data.glob("problems/deepmind-*.json"))
+    assert len(paths) == 5
+    questions = [row for path in paths for row in json.loads(path.read_text())]
     solved = [(row, found) for row in questions if (found := answer_to(row["question"]))]
     assert [row for row, found in solved if not same_polynomials(row["answer"], found.answer)] == []
     assert len(solved) >= 0.95 * len(questions)

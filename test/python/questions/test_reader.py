@@ -25,7 +25,8 @@ PHRASINGS = [
     ),
     (
         tasks.Differentiate(x**3, (x, x), ((x, 2),)),
-        "second derivative of x^3 at 2|2nd derivative of x^3 when x = 2|求 y=x^3 在 x=2 处的二阶导数|"
+        "second derivative of x^3 at 2|2nd derivative of x^3 when x = 2|"
+        "求 y=x^3 在 x=2 处的二阶导数|"
         "differentiate x^3 twice and evaluate at x = 2|f(x) = x^3; find f''(2)",
     ),
     (
@@ -47,7 +48,8 @@ PHRASINGS = [
     ),
     (
         tasks.Summation(1 / x**2, x, (1, sp.oo)),
-        "sum of the series 1/x^2 from x = 1 to infinity|∑ 1/x² for x from 1 to ∞|sum 1/x^2, x=1 to inf",
+        "sum of the series 1/x^2 from x = 1 to infinity|∑ 1/x² for x from 1 to ∞|"
+        "sum 1/x^2, x=1 to inf",
     ),
     (
         tasks.Solve((equation(2 * x, 1200),), (x,)),
@@ -61,7 +63,8 @@ PHRASINGS = [
     ),
     (
         tasks.Solve((equation(y, x + a * t),), (t,)),
-        "solve y = x + at for t|Make t the subject of y = x + at|solve for t in terms of y: y = x+at",
+        "solve y = x + at for t|Make t the subject of y = x + at|"
+        "solve for t in terms of y: y = x+at",
     ),
     (
         tasks.SolveOde((equation(f.diff(x), f),), (f,), x, (tasks.InitialValue(f, 0, 0, 2),)),
