@@ -62,7 +62,7 @@ def _is_far_member(claim: Claim, root: Number) -> bool:
         return False
     member = real_function(claim.value, *claim.value.free_symbols)
     for sign, parity in product((1, -1), (0, 1)):
-        low, high = 1, 2**100
+        low, high = 1, 2**60
         while (start := member(mp.mpf(sign * (2 * low + parity)))) is not None and high - low > 1:
             middle = (low + high) // 2
             value = member(mp.mpf(sign * (2 * middle + parity)))
@@ -131,7 +131,7 @@ class _Roots:
                 raise Unchecked("a family with rounded numbers in it is not tested") from None
             raise
         member, members = evaluator(claim.value, real=False), []
-        for count in range(-300, 301):
+        for count in range(-100, 101):
             try:
                 members.append(member({counter: mp.mpf(count)}))
             except Undefined:

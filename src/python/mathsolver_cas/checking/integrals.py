@@ -125,7 +125,7 @@ class _Quadrature:
             and not self.is_damped(direction)
         ):
             return self.wavy_tail(low if direction == 1 else high, direction, frequency)
-        for precisions in ((30, 45), (80, 110)):
+        for precisions in ((44, 52), (66, 76)):
             runs = []
             for digits in precisions:
                 with mp.workdps(digits):

@@ -39,8 +39,8 @@ class Zeros:
 
 
 def is_close(first: Number, second: Number, digits: int = 14) -> bool:
-    scale = max(abs(first), abs(second), mp.mpf(10) ** -digits)
-    return bool(abs(first - second) <= scale * mp.mpf(10) ** -digits)
+    tolerance = 10.0**-digits
+    return bool(abs(first - second) <= max(abs(first), abs(second), tolerance) * tolerance)
 
 
 def distinct(numbers: list[Number], digits: int = 14) -> list[Number]:

@@ -4,6 +4,7 @@ A sum that cancels down to rounding noise is exactly zero here, so that `sqrt(2 
 at x = sqrt(2) and `1/(2 - x^2)` is not.
 """
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -49,31 +50,39 @@ def distrusting_cancellation() -> Iterator[None]:
         _TRUSTS_CANCELLATION.reset(token)
 
 
+def _magnitude(value: Number) -> Number:
+    """As `mp.mag`, which is too slow for the innermost loop."""
+    if type(value) is mpmath.mpf and value._mpf_[1]:
+        return value._mpf_[2] + value._mpf_[3]
+    return mp.mag(value) if value else -math.inf
+
+
 def _denoised(value: Number, scale: Number) -> Number:
-    floor = mp.mag(scale) - mp.prec + _NOISY_BITS
     if isinstance(value, mpmath.mpc):
         real, imaginary = _denoised(value.real, scale), _denoised(value.imag, scale)
         return mp.mpc(real, imaginary) if imaginary else real
-    if mp.mag(value) > floor:
+    if not scale or _magnitude(value) > _magnitude(scale) - mp.prec + _NOISY_BITS:
         return value
-    if scale and not _TRUSTS_CANCELLATION.get():
+    if mp.isinf(scale):
+        raise Undefined
+    if not _TRUSTS_CANCELLATION.get():
         raise Imprecise("the numbers involved are too far apart in size to be compared")
     return mp.zero
 
 
 def total(terms: list[Number]) -> Number:
-    return _denoised(mp.fsum(terms), max(terms, key=mp.mag, default=0))
+    return _denoised(mp.fsum(terms), max(terms, key=_magnitude, default=0))
 
 
 def _moderate(value: Number) -> Number:
-    if mp.mag(value) > _LARGEST_EXPONENT_BITS:
+    if _magnitude(value) > _LARGEST_EXPONENT_BITS:
         raise Undefined
     return value
 
 
 def _periodic(function: Callable[[Number], Number]) -> Callable[[Number], Number]:
     def denoised(angle: Number) -> Number:
-        if mp.mag(angle) > mp.prec - 2 * _NOISY_BITS:
+        if _magnitude(angle) > mp.prec - 2 * _NOISY_BITS:
             raise Undefined
         return _denoised(function(angle), angle)
 
