@@ -36,12 +36,11 @@ def _kind(rule: Any) -> str:
 
 def _subject(rule: Any) -> tuple[sp.Expr, sp.Symbol]:
     """The integrand and the variable, under the names of either generation of SymPy."""
-    if not hasattr(rule, "integrand"):
-        return rule.context, rule.symbol
-    f, x = rule.integrand, rule.variable
+    is_recent = hasattr(rule, "integrand")
+    f, x = (rule.integrand, rule.variable) if is_recent else (rule.context, rule.symbol)
     # A substitution is sometimes labelled with its integrand from before a constant came out.
     if _kind(rule) == "URule":
-        inner = rule.substep.integrand.subs(rule.u_var, rule.u_func) * rule.u_func.diff(x)
+        inner = _subject(rule.substep)[0].subs(rule.u_var, rule.u_func) * rule.u_func.diff(x)
         multiple = sp.simplify(inner / f)
         return (f if multiple.has(x) else f * multiple), x
     return f, x
