@@ -30,8 +30,8 @@ enum class ErrorKind {
     python,    ///< Python or SymPy is missing, or failed.
     cut_short, ///< The reply ended early: tokens, context or turns ran out.
     declined,  ///< The model refused, or the formula engine could not read the question.
+    sandbox,   ///< Our sandbox cannot be used, or refused an operation.
     internal,
-    sandbox, ///< Our sandbox cannot be used, or refused an operation.
 };
 
 /// The enumerator's name, as it appears in JSON.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mathsolver/batch.hpp>
 #include <mathsolver/error.hpp>
 #include <mathsolver/events.hpp>
 #include <mathsolver/grading.hpp>

@@ -1,14 +1,12 @@
 #include "anthropic/api_error.hpp"
 
+#include "anthropic/header_values.hpp"
 #include "anthropic/models.hpp"
 #include "base/text.hpp"
 
 #include <fmt/core.h>
 
 #include <array>
-#include <charconv>
-#include <cmath>
-#include <ctime>
 
 namespace mathsolver::anthropic {
 namespace {
@@ -121,28 +119,12 @@ bool is_transient(const Error& error) {
            error.kind() == ErrorKind::rate_limit;
 }
 
-std::optional<Seconds> positive(std::string_view text, double unit) {
-    double number = 0;
-    const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, number).ptr == end && std::isfinite(number) &&
-        number > 0) {
-        return Seconds(number * unit);
-    }
-    return std::nullopt;
-}
-
 std::optional<Seconds> requested_wait(const net::ResponseHead& head) {
-    if (const auto wait = positive(head.header("retry-after-ms"), 0.001)) {
-        return wait;
-    }
-    const std::string text(head.header("retry-after"));
-    if (const auto wait = positive(text, 1)) {
-        return wait;
-    }
-    std::tm date{};
-    if (::strptime(text.c_str(), "%a, %d %b %Y %H:%M:%S GMT", &date) != nullptr) {
-        using std::chrono::system_clock;
-        const Seconds wait = Seconds(::timegm(&date)) - system_clock::now().time_since_epoch();
+    const Seconds now = std::chrono::system_clock::now().time_since_epoch();
+    const auto after = head.header("retry-after");
+    for (const Seconds wait :
+         {Seconds(read_number(head.header("retry-after-ms")).value_or(0) / 1000),
+          Seconds(read_number(after).value_or(0)), read_time(after).value_or(now) - now}) {
         if (wait.count() > 0) {
             return wait;
         }

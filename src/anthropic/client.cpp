@@ -45,8 +45,9 @@ net::ProxyRules proxy_rules(const Options& options) {
 } // namespace
 
 Client::Client(const asio::any_io_executor& executor, const Options& options)
-    : template_(make_template(options)), http_(executor, options.ca_file, proxy_rules(options)),
-      redactor_(options), has_credential_(!options.api_key.empty() || !options.auth_token.empty()) {
+    : messages(executor), side_calls(executor), template_(make_template(options)),
+      http_(executor, options.ca_file, proxy_rules(options)), redactor_(options),
+      has_credential_(!options.api_key.empty() || !options.auth_token.empty()) {
     // Both throw for bad settings, which are better found now than in the first request.
     net::request_head("GET", "/", template_.private_headers);
     net::proxy_for(proxy_rules(options), template_.url.origin);
@@ -58,9 +59,10 @@ net::Request Client::request(std::string_view route) const {
     return request;
 }
 
-Task<net::Response> Client::send(const net::Request& request, Seconds timeout,
-                                 ErrorContext context) {
+Task<net::Response> Client::send(const net::Request& request, Seconds timeout, ErrorContext context,
+                                 const Throttle::Pass& pass) {
     net::Response response = co_await http_.send(request, timeout);
+    Throttle::on_response(pass, response.head());
     if (response.head().status / 100 == 2) {
         co_return response;
     }
@@ -77,7 +79,9 @@ Task<net::Response> Client::send(const net::Request& request, Seconds timeout,
     }
     context.other_server = template_.url.origin.host != anthropic_host;
     context.has_credential = has_credential_;
-    throw error_from_response(head, redactor_.redact(body), context);
+    const ApiError error = error_from_response(head, redactor_.redact(body), context);
+    Throttle::on_failure(pass, error);
+    throw ApiError(error);
 }
 
 } // namespace mathsolver::anthropic

@@ -2,6 +2,7 @@
 
 #include "anthropic/api_error.hpp"
 #include "anthropic/redactor.hpp"
+#include "anthropic/throttle.hpp"
 #include "net/http_client.hpp"
 
 namespace mathsolver::anthropic {
@@ -16,9 +17,14 @@ public:
     [[nodiscard]] net::Request request(std::string_view route) const;
 
     /// Throws ApiError unless the status is a success.
-    Task<net::Response> send(const net::Request& request, Seconds timeout, ErrorContext context);
+    Task<net::Response> send(const net::Request& request, Seconds timeout, ErrorContext context,
+                             const Throttle::Pass& pass);
 
     [[nodiscard]] const Redactor& redactor() const { return redactor_; }
+
+    // The server limits these separately.
+    Throttle messages;
+    Throttle side_calls;
 
 private:
     net::Request template_;

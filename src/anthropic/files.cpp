@@ -1,14 +1,12 @@
 #include "anthropic/files.hpp"
 
-#include "anthropic/retry_policy.hpp"
+#include "anthropic/side_call.hpp"
 #include "base/task_group.hpp"
 
 #include <fmt/core.h>
 
 namespace mathsolver::anthropic {
 namespace {
-
-constexpr std::uint64_t max_file_size = std::uint64_t{1} << 30;
 
 class Download {
 public:
@@ -34,57 +32,27 @@ public:
                                         writer_.size(), expected_size_));
             }
             previous = writer_.size();
-            co_await retrying(&Download::fetch_content);
+            co_await fetch_content();
         }
     }
 
 private:
-    using Step = Task<> (Download::*)(Seconds timeout);
-
     Task<> fetch_both(base::TaskGroup& group) {
-        group.spawn(fetch_metadata_if_possible());
+        group.spawn(fetch_metadata());
         try {
-            co_await retrying(&Download::fetch_content);
+            co_await fetch_content();
         } catch (const Error&) {
             content_failure_ = std::current_exception(); // The name is still worth waiting for.
         }
     }
 
-    Task<> fetch_metadata_if_possible() {
+    Task<> fetch_metadata() {
+        json::value metadata;
         try {
-            co_await retrying(&Download::fetch_metadata);
+            metadata = co_await json_call(client_, options_, client_.request(route_));
         } catch (const Error&) {
-            expected_size_ = 0; // A plot with no name is better than no plot.
+            co_return; // A plot with no name is better than no plot.
         }
-    }
-
-    Task<> retrying(Step step) {
-        RetryPolicy policy(options_);
-        // A file that was made a moment ago may not be visible yet.
-        int not_found_retries = 2;
-        for (;;) {
-            std::optional<Seconds> delay;
-            try {
-                co_await (this->*step)(policy.patience().silence);
-                co_return;
-            } catch (const Error& error) {
-                const bool wait_for_it =
-                    error.kind() == ErrorKind::not_found && not_found_retries-- > 0;
-                delay = wait_for_it ? Seconds(1) : policy.after_failure(error);
-                if (!delay) {
-                    throw;
-                }
-            }
-            co_await base::sleep_for(*delay);
-        }
-    }
-
-    Task<> fetch_metadata(Seconds timeout) {
-        const net::Request request = client_.request(route_);
-        const ErrorContext context;
-        net::Response response = co_await client_.send(request, timeout, context);
-        const std::string body = co_await response.read_up_to(std::size_t{64} << 10, timeout);
-        const auto metadata = base::parse_json(client_.redactor().redact(body)).value_or(nullptr);
         if (const auto name = base::string_field(metadata, "filename"); !name.empty()) {
             name_ = name;
         }
@@ -92,22 +60,10 @@ private:
         expected_size_ = static_cast<std::uint64_t>(std::max<std::int64_t>(size, 0));
     }
 
-    Task<> fetch_content(Seconds timeout) {
+    Task<> fetch_content() {
         net::Request request = client_.request(route_ + "/content");
         request.headers.emplace_back("Accept", "application/binary");
-        const ErrorContext context;
-        net::Response response = co_await client_.send(request, timeout, context);
-        writer_.restart();
-        for (;;) {
-            const auto piece = co_await response.read_some(timeout);
-            if (piece.empty()) {
-                co_return;
-            }
-            if (writer_.size() + piece.size() > max_file_size) {
-                throw Error(ErrorKind::protocol, "It is larger than 1 GiB. Ask for a smaller one.");
-            }
-            co_await writer_.append(piece);
-        }
+        return download_call(client_, options_, std::move(request), writer_, 1);
     }
 
     Client& client_;

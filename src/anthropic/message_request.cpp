@@ -38,6 +38,14 @@ json::value hosted_tool(const Options& options) {
     return json::object{{"type", options.tool_version}, {"name", "code_execution"}};
 }
 
+net::Headers message_headers(const Options& options) {
+    net::Headers headers{{"Content-Type", "application/json"}};
+    if (options.tool_version == legacy_tool) {
+        headers.emplace_back("anthropic-beta", "code-execution-2025-05-22");
+    }
+    return headers;
+}
+
 net::Request message_request(const Client& client, const Options& options,
                              const Transcript& transcript) {
     json::object body{{"model", options.model},
@@ -68,10 +76,7 @@ net::Request message_request(const Client& client, const Options& options,
 
     net::Request request = client.request("/v1/messages");
     request.method = "POST";
-    request.headers = {{"Content-Type", "application/json"}, {"Accept", "text/event-stream"}};
-    if (options.tool_version == legacy_tool) {
-        request.headers.emplace_back("anthropic-beta", "code-execution-2025-05-22");
-    }
+    request.headers = message_headers(options);
     request.body = base::write_json(std::move(body));
     return request;
 }

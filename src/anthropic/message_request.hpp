@@ -15,6 +15,8 @@ struct Transcript {
 
 json::value hosted_tool(const Options& options);
 
+net::Headers message_headers(const Options& options);
+
 net::Request message_request(const Client& client, const Options& options,
                              const Transcript& transcript);
 

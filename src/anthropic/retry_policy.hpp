@@ -21,6 +21,9 @@ public:
     /// How long to wait before the next try, or nothing to give up.
     std::optional<Seconds> after_failure(const Error& error);
 
+    /// Gives back one retry.
+    void refund() { retries_made_ -= static_cast<int>(retries_made_ > 0); }
+
     /// Doubles after each timeout, so that a slow server gets through in the end.
     [[nodiscard]] Patience patience() const { return patience_; }
     [[nodiscard]] int retries_made() const { return retries_made_; }

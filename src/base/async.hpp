@@ -44,4 +44,13 @@ template <typename T, typename Target> Task<> store_in(Target& target, Task<T> t
 /// Any exception as an Error. Asio's way of reporting cancellation becomes ErrorKind::cancelled.
 Error to_error(const std::exception_ptr& exception);
 
+/// For the library's public calls.
+template <typename T> Task<T> throwing_only_error(Task<T> task) {
+    try {
+        co_return co_await std::move(task);
+    } catch (...) {
+        throw to_error(std::current_exception());
+    }
+}
+
 } // namespace mathsolver::base

@@ -11,11 +11,10 @@
 #include <system_error>
 
 namespace mathsolver::base {
-namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(const fs::path& folder, int code) {
+void cannot_write(const fs::path& folder, int code) {
     const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
     throw Error(ErrorKind::output,
                 fmt::format("Cannot write to {} ({}). {} another folder with --out.",
@@ -27,9 +26,11 @@ void make_folder(const fs::path& folder) {
     std::error_code error;
     fs::create_directories(folder, error);
     if (error) {
-        fail(folder, error.value());
+        cannot_write(folder, error.value());
     }
 }
+
+namespace {
 
 Descriptor create_new(const fs::path& path) {
     return Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
@@ -41,7 +42,7 @@ AtomicFile::AtomicFile(const fs::path& folder) : hidden_(folder / ("." + random_
     make_folder(folder);
     file_ = create_new(hidden_);
     if (!file_.is_open()) {
-        fail(folder, errno);
+        cannot_write(folder, errno);
     }
 }
 
@@ -55,15 +56,26 @@ void AtomicFile::append(std::string_view bytes) {
         if (written >= 0) {
             bytes.remove_prefix(static_cast<std::size_t>(written));
         } else if (errno != EINTR) {
-            fail(hidden_.parent_path(), errno);
+            cannot_write(hidden_.parent_path(), errno);
         }
     }
 }
 
-bool AtomicFile::publish_as(const fs::path& path) {
+void AtomicFile::sync() {
     if (!std::exchange(synced_, true) && ::fsync(file_.get()) != 0 && errno != EINVAL) {
-        fail(path.parent_path(), errno);
+        cannot_write(hidden_.parent_path(), errno);
     }
+}
+
+void AtomicFile::publish_over(const fs::path& path) {
+    sync();
+    if (::rename(hidden_.c_str(), path.c_str()) != 0) {
+        cannot_write(path.parent_path(), errno);
+    }
+}
+
+bool AtomicFile::publish_as(const fs::path& path) {
+    sync();
     make_folder(path.parent_path());
     // Unlike rename, link refuses a name that exists.
     if (::link(hidden_.c_str(), path.c_str()) == 0) {
@@ -76,10 +88,10 @@ bool AtomicFile::publish_as(const fs::path& path) {
         }
         const int code = errno;
         ::unlink(path.c_str());
-        fail(path.parent_path(), code);
+        cannot_write(path.parent_path(), code);
     }
     if (errno != EEXIST) {
-        fail(path.parent_path(), errno);
+        cannot_write(path.parent_path(), errno);
     }
     return false;
 }

@@ -10,7 +10,12 @@
 // Everything here blocks, and throws Error with ErrorKind::output.
 namespace mathsolver::base {
 
-/// A file that appears under its name whole or not at all, and never replaces another.
+/// For the `errno` value `code`.
+[[noreturn]] void cannot_write(const std::filesystem::path& folder, int code);
+
+void make_folder(const std::filesystem::path& folder);
+
+/// A file that appears under its name whole or not at all.
 class AtomicFile {
 public:
     /// Starts a hidden file in `folder`, which is created if need be.
@@ -27,7 +32,12 @@ public:
     /// Gives it the name `wanted`, with a suffix if that is taken. Returns the name.
     std::filesystem::path publish_near(const std::filesystem::path& wanted);
 
+    /// Gives it the name `path`, in place of a file that we made earlier and can make again.
+    void publish_over(const std::filesystem::path& path);
+
 private:
+    void sync();
+
     std::filesystem::path hidden_;
     Descriptor file_;
     bool synced_ = false;

@@ -1,10 +1,17 @@
 #pragma once
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <utility>
 
 namespace mathsolver::base {
+
+/// How many this process may have open.
+inline std::size_t descriptor_limit() {
+    rlimit limit{};
+    return ::getrlimit(RLIMIT_NOFILE, &limit) == 0 ? limit.rlim_cur : 1024;
+}
 
 /// Owns a file descriptor.
 class Descriptor {

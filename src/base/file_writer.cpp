@@ -31,6 +31,14 @@ Task<std::filesystem::path> FileWriter::publish_near(std::filesystem::path wante
     co_return wanted;
 }
 
+Task<> FileWriter::publish_over(std::filesystem::path path) {
+    const std::function<void()> work = [&] {
+        flush().publish_over(path);
+        file_.reset();
+    };
+    co_await run_blocking(work);
+}
+
 AtomicFile& FileWriter::flush() {
     if (!file_) {
         file_ = std::make_unique<AtomicFile>(folder_);

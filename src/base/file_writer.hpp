@@ -20,6 +20,9 @@ public:
     /// See AtomicFile::publish_near.
     Task<std::filesystem::path> publish_near(std::filesystem::path wanted);
 
+    /// See AtomicFile::publish_over.
+    Task<> publish_over(std::filesystem::path path);
+
     [[nodiscard]] std::uint64_t size() const { return size_; }
 
     /// The first few bytes, which tell a file's type.

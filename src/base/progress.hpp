@@ -24,7 +24,8 @@ public:
 
     [[nodiscard]] Seconds elapsed() const { return Clock::now() - started_; }
 
-    /// Until its result is destroyed, time does not count as work: a person is being asked.
+    /// Until its result is destroyed, time does not count as work: it is spent in a queue, or
+    /// asking a person.
     [[nodiscard]] auto stop_the_clock() {
         const auto restart = [](Progress* self) {
             self->time_stopped_ = self->elapsed() - self->time_worked();

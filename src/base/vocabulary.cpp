@@ -1,5 +1,6 @@
 // The out-of-line parts of the public value types.
 
+#include <mathsolver/batch.hpp>
 #include <mathsolver/grading.hpp>
 #include <mathsolver/sandbox.hpp>
 #include <mathsolver/solution.hpp>
@@ -13,6 +14,7 @@ namespace mathsolver {
 Options::Options() = default;
 Submission::Submission() = default;
 FieldNames::FieldNames() = default;
+BatchOptions::BatchOptions() = default;
 Execution::Execution() = default;
 Transfer::Transfer() = default;
 Tool::Tool() = default;

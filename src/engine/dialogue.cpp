@@ -86,14 +86,22 @@ Task<json::value> Dialogue::receive_reply() {
 
 Task<> Dialogue::receive_with_retries(anthropic::RetryPolicy policy) {
     const net::Request request = anthropic::message_request(client_, job_.options, transcript_);
-    for (;;) {
+    for (auto successes_seen = client_.messages.successes();;) {
         attempt_.emplace(pending_);
         attempt_has_begun_ = false;
         std::optional<Retrying> retry;
         try {
-            co_await stream_reply(request, policy.patience());
+            Task<> receive = job_.replies != nullptr ? take_stored_reply(request)
+                                                     : stream_reply(request, policy.patience());
+            co_await std::move(receive);
         } catch (const Error& error) {
             keep_attempt();
+            // While others get through, being turned away is only a place in the queue.
+            const auto successes = client_.messages.successes();
+            if (std::exchange(successes_seen, successes) != successes &&
+                error.kind() == ErrorKind::rate_limit) {
+                policy.refund();
+            }
             const auto delay = policy.after_failure(error);
             if (!delay) {
                 throw;
@@ -113,13 +121,29 @@ Task<> Dialogue::receive_with_retries(anthropic::RetryPolicy policy) {
     }
 }
 
+Task<anthropic::Throttle::Pass> Dialogue::wait_for_turn() {
+    job_.progress.waiting_for("waiting for the rate limit");
+    const auto excused = job_.progress.stop_the_clock();
+    co_return co_await client_.messages.admit();
+}
+
+Task<> Dialogue::take_stored_reply(const net::Request& request) {
+    const std::string reply = co_await job_.replies->next_reply(request.body);
+    attempt_->apply_whole(client_.redactor().redact(reply));
+    attempt_has_begun_ = true;
+    while (auto update = attempt_->take_update()) {
+        on_update(*update);
+    }
+}
+
 Task<> Dialogue::stream_reply(const net::Request& request, anthropic::Patience patience) {
+    const auto pass = co_await wait_for_turn();
     job_.progress.emit(RequestStarted());
     job_.progress.waiting_for("waiting for the model");
     anthropic::ErrorContext context;
     context.model = job_.options.model;
     context.names_container = !transcript_.container.empty();
-    net::Response response = co_await client_.send(request, patience.silence, context);
+    net::Response response = co_await client_.send(request, patience.silence, context, pass);
 
     anthropic::MessageStream stream(std::move(response), *attempt_, client_.redactor(), patience);
     while (auto update = co_await stream.next()) {
@@ -221,7 +245,8 @@ void Dialogue::count_usage(const json::value& counts) {
     count(&Usage::cache_creation_input_tokens, "cache_creation_input_tokens");
     count(&Usage::cache_read_input_tokens, "cache_read_input_tokens");
     if (const auto cost = anthropic::cost_usd(solution.model, usage, job_.options.cache == "1h")) {
-        solution.cost_usd = solution.cost_usd.value_or(0) + *cost;
+        solution.cost_usd =
+            solution.cost_usd.value_or(0) + (job_.replies != nullptr ? *cost / 2 : *cost);
     }
 }
 

@@ -47,6 +47,8 @@ private:
 
     Task<> receive_with_retries(anthropic::RetryPolicy policy);
     Task<> stream_reply(const net::Request& request, anthropic::Patience patience);
+    Task<anthropic::Throttle::Pass> wait_for_turn();
+    Task<> take_stored_reply(const net::Request& request);
     void on_update(anthropic::Update& update);
     void on_block_finished(json::value block);
     void void_previous_attempt();

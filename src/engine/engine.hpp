@@ -28,12 +28,25 @@ protected:
     ~FileSink() = default;
 };
 
+/// Stands in for streaming: replies that were asked for ahead of time, at half the price.
+class ReplySource {
+public:
+    /// The next whole message. If that is yet to be asked for, it takes note of the request,
+    /// becomes deferred, and throws; the problem is then started again once the reply is there.
+    virtual Task<std::string> next_reply(std::string request_body) = 0;
+    [[nodiscard]] virtual bool deferred() const = 0;
+
+protected:
+    ~ReplySource() = default;
+};
+
 /// What an engine works on. All of it outlives the engine.
 struct Job {
     const Options& options;
     Solution& solution;
     base::Progress& progress;
     FileSink& files;
+    ReplySource* replies = nullptr;
 };
 
 /// Answers one problem. It fills in the job's solution as it goes, so that what has arrived is

@@ -37,9 +37,16 @@ std::string extension_from(std::string_view signature) {
 } // namespace
 
 Layout::Layout(fs::path out, std::string_view question,
-               std::chrono::system_clock::time_point started)
-    : out_(std::move(out)), timestamp_(timestamp(started)),
-      stem_(timestamp_ + "_" + safe_name(question, "question")) {}
+               std::chrono::system_clock::time_point started, std::string_view tag)
+    : out_(std::move(out)), file_prefix_(timestamp(started) + "_"),
+      stem_(file_prefix_ + safe_name(question, "question")) {
+    if (!tag.empty()) {
+        // Ids often differ only at the end, and a long name must still fit.
+        std::string plain(tag);
+        std::erase_if(plain, [](char c) { return !base::is_letter(c) && !base::is_digit(c); });
+        file_prefix_ += plain.substr(plain.size() - std::min<std::size_t>(plain.size(), 12)) + "_";
+    }
+}
 
 fs::path Layout::report() const {
     return out_ / "reports" / (stem_ + ".md");
@@ -61,7 +68,7 @@ fs::path Layout::file(std::string_view untrusted_name, std::string_view signatur
         }
     }
     std::ranges::replace(stem, '.', '_');
-    const fs::path name = timestamp_ + "_" + safe_name(stem, "file") + extension;
+    const fs::path name = file_prefix_ + safe_name(stem, "file") + extension;
     return out_ / (is_image(name) ? "images" : "files") / name;
 }
 

@@ -10,8 +10,9 @@ namespace mathsolver::report {
 /// The names that one solve would like in the output folder. Taken ones later gain a suffix.
 class Layout {
 public:
+    /// A `tag` keeps the files of problems apart when several machines' folders are merged.
     Layout(std::filesystem::path out, std::string_view question,
-           std::chrono::system_clock::time_point started);
+           std::chrono::system_clock::time_point started, std::string_view tag = "");
 
     [[nodiscard]] const std::filesystem::path& root() const { return out_; }
     [[nodiscard]] std::filesystem::path report() const;
@@ -23,7 +24,7 @@ public:
 
 private:
     std::filesystem::path out_;
-    std::string timestamp_;
+    std::string file_prefix_;
     std::string stem_;
 };
 

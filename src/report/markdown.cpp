@@ -11,8 +11,6 @@
 namespace mathsolver::report {
 namespace {
 
-constexpr std::size_t first_free_heading_level = 3;
-
 struct Fence {
     char mark;
     std::size_t width;
@@ -39,16 +37,15 @@ bool closes(const Fence& open, std::string_view line) {
     return fence && fence->mark == open.mark && fence->width >= open.width && fence->info.empty();
 }
 
-std::string demote_heading(std::string_view line) {
+std::string demote_heading(std::string_view line, std::size_t top_level) {
     const auto level = base::run_length(line, 0, '#');
     const bool is_heading = level > 0 && line.substr(level).starts_with(' ');
-    const auto missing =
-        is_heading ? first_free_heading_level - std::min(level, first_free_heading_level) : 0;
+    const auto missing = is_heading ? top_level - std::min(level, top_level) : 0;
     return std::string(missing, '#').append(line);
 }
 
 /// Fenced blocks are written again at the margin, where every viewer agrees on their extent.
-std::string rewrite(std::string_view text, Markup markup) {
+std::string rewrite(std::string_view text, Markup markup, std::size_t top_level) {
     std::string out;
     std::string pending;
     std::optional<Fence> fence;
@@ -75,7 +72,8 @@ std::string rewrite(std::string_view text, Markup markup) {
         } else if (base::trim(line).empty()) {
             pending += '\n';
         } else {
-            pending.append(markup == Markup::kept ? demote_heading(line) : std::string(line));
+            pending.append(markup == Markup::kept ? demote_heading(line, top_level)
+                                                  : std::string(line));
             pending += '\n';
         }
     }
@@ -85,12 +83,12 @@ std::string rewrite(std::string_view text, Markup markup) {
 
 } // namespace
 
-std::string safe_markdown(std::string_view text) {
-    return rewrite(text, Markup::kept);
+std::string safe_markdown(std::string_view text, std::size_t top_level) {
+    return rewrite(text, Markup::kept, top_level);
 }
 
 std::string literal_text(std::string_view text) {
-    return rewrite(text, Markup::escaped);
+    return rewrite(text, Markup::escaped, 0);
 }
 
 std::string display_math(std::string_view latex) {

@@ -7,8 +7,8 @@
 // dollars, but cannot open HTML, load an image, link to a script or swallow what follows it.
 namespace mathsolver::report {
 
-/// For what a model wrote. Lists, tables and emphasis stay; headings go below ours.
-std::string safe_markdown(std::string_view text);
+/// For what a model wrote. Lists, tables and emphasis stay; headings go to `top_level` or below.
+std::string safe_markdown(std::string_view text, std::size_t top_level = 3);
 
 /// For what a person typed, where `2*x*3` is not emphasis and a line break is meant.
 std::string literal_text(std::string_view text);

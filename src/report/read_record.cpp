@@ -8,6 +8,92 @@
 #include <sstream>
 
 namespace mathsolver::report {
+namespace {
+
+using base::field;
+using base::string_field;
+
+std::optional<std::string> optional_string(const json::value& parent, std::string_view name) {
+    return field(parent, name).is_string() ? std::optional(std::string(string_field(parent, name)))
+                                           : std::nullopt;
+}
+
+std::optional<double> optional_number(const json::value& parent, std::string_view name) {
+    const auto& value = field(parent, name);
+    return value.is_number() ? std::optional(value.to_number<double>()) : std::nullopt;
+}
+
+/// The enumerator of that name, among those up to `last`.
+template <typename Enum> Enum named(std::string_view name, Enum last, Enum otherwise) {
+    for (int value = 0; value <= static_cast<int>(last); ++value) {
+        if (to_string(static_cast<Enum>(value)) == name) {
+            return static_cast<Enum>(value);
+        }
+    }
+    return otherwise;
+}
+
+Run read_run(const json::value& stored) {
+    Run run;
+    run.language = string_field(stored, "language");
+    run.code = string_field(stored, "code");
+    run.output = string_field(stored, "output");
+    if (const auto code = base::integer_field(stored, "exit_code")) {
+        run.exit_code = static_cast<int>(*code);
+    }
+    return run;
+}
+
+Usage read_usage(const json::value& stored) {
+    const auto count = [&](const char* name) {
+        return base::integer_field(stored, name).value_or(0);
+    };
+    return {count("input_tokens"), count("output_tokens"), count("cache_creation_input_tokens"),
+            count("cache_read_input_tokens")};
+}
+
+} // namespace
+
+Solution read_result(const json::value& result, const std::filesystem::path& folder) {
+    const auto path = [&](const json::value& parent, std::string_view name) {
+        const auto text = string_field(parent, name);
+        return text.empty() ? std::filesystem::path() : (folder / text).lexically_normal();
+    };
+    Solution solution;
+    solution.id = string_field(result, "id");
+    solution.problem = string_field(result, "problem");
+    solution.engine = named(string_field(result, "engine"), EngineKind::formula, EngineKind::model);
+    solution.model = string_field(result, "model");
+    solution.status = named(string_field(result, "status"), Status::failed, Status::failed);
+    solution.answer = optional_string(result, "answer");
+    solution.answer_text = string_field(result, "answer_text");
+    solution.interpretation = string_field(result, "interpretation");
+    solution.text = string_field(result, "text");
+    const auto& check = field(result, "check");
+    solution.check = {named(string_field(check, "verdict"), Verdict::unchecked, Verdict::unchecked),
+                      std::string(string_field(check, "detail"))};
+    for (const auto& run : base::array_field(result, "runs")) {
+        solution.runs.push_back(read_run(run));
+    }
+    for (const auto& file : base::array_field(result, "files")) {
+        solution.files.push_back({std::string(string_field(file, "name")), path(file, "path"),
+                                  optional_string(file, "error")});
+    }
+    solution.report = path(result, "report");
+    solution.record = path(result, "record");
+    solution.usage = read_usage(field(result, "usage"));
+    solution.cost_usd = optional_number(result, "cost_usd");
+    solution.seconds = optional_number(result, "seconds").value_or(0);
+    solution.first_token_seconds = optional_number(result, "first_token_seconds");
+    if (const auto& error = field(result, "error"); error.is_object()) {
+        solution.error.emplace(
+            named(string_field(error, "kind"), ErrorKind::internal, ErrorKind::internal),
+            std::string(string_field(error, "message")),
+            std::string(string_field(error, "request_id")));
+    }
+    solution.messages = base::array_field(result, "messages");
+    return solution;
+}
 
 Solution read_record(const std::filesystem::path& file) {
     const auto unreadable = [&](std::string_view why) {
@@ -29,20 +115,8 @@ Solution read_record(const std::filesystem::path& file) {
     if (!format || !base::field(record, "runs").is_array()) {
         throw unreadable("is not a record. Name a .json file from the records folder");
     }
-
-    Solution solution;
+    Solution solution = read_result(record, file.parent_path());
     solution.record = file;
-    solution.problem = base::string_field(record, "problem");
-    solution.messages = base::array_field(record, "messages");
-    for (const auto& stored : base::array_field(record, "runs")) {
-        Run& run = solution.runs.emplace_back();
-        run.language = base::string_field(stored, "language");
-        run.code = base::string_field(stored, "code");
-        run.output = base::string_field(stored, "output");
-        if (const auto code = base::integer_field(stored, "exit_code")) {
-            run.exit_code = static_cast<int>(*code);
-        }
-    }
     return solution;
 }
 

@@ -15,8 +15,16 @@ json::value rounded(std::optional<double> number, double scale) {
     return number ? json::value(std::round(*number * scale) / scale) : json::value();
 }
 
-/// Paths are written relative to `folder`, or as they are if that is empty.
-json::object result_object(const Solution& solution, const fs::path& folder) {
+} // namespace
+
+json::value report::usage_json(const Usage& usage) {
+    return json::object{{"input_tokens", usage.input_tokens},
+                        {"output_tokens", usage.output_tokens},
+                        {"cache_creation_input_tokens", usage.cache_creation_input_tokens},
+                        {"cache_read_input_tokens", usage.cache_read_input_tokens}};
+}
+
+json::object report::result_object(const Solution& solution, const fs::path& folder) {
     const auto path_json = [&](const fs::path& path) {
         const bool as_is = folder.empty() || path.empty();
         return or_null((as_is ? path : path.lexically_relative(folder)).string());
@@ -33,7 +41,6 @@ json::object result_object(const Solution& solution, const fs::path& folder) {
         files.push_back(json::object{
             {"name", file.name}, {"path", path_json(file.path)}, {"error", or_null(file.error)}});
     }
-    const Usage& usage = solution.usage;
     return {
         {"format", report::format_version},
         {"id", solution.id},
@@ -50,10 +57,7 @@ json::object result_object(const Solution& solution, const fs::path& folder) {
         {"files", std::move(files)},
         {"report", path_json(solution.report)},
         {"record", path_json(solution.record)},
-        {"usage", json::object{{"input_tokens", usage.input_tokens},
-                               {"output_tokens", usage.output_tokens},
-                               {"cache_creation_input_tokens", usage.cache_creation_input_tokens},
-                               {"cache_read_input_tokens", usage.cache_read_input_tokens}}},
+        {"usage", usage_json(solution.usage)},
         {"cost_usd", rounded(solution.cost_usd, 1e8)},
         {"seconds", rounded(solution.seconds, 1e3)},
         {"first_token_seconds", rounded(solution.first_token_seconds, 1e3)},
@@ -62,8 +66,6 @@ json::object result_object(const Solution& solution, const fs::path& folder) {
         {"correct", nullptr},
     };
 }
-
-} // namespace
 
 json::value report::error_json(const std::optional<Error>& error) {
     if (!error) {
@@ -79,7 +81,7 @@ json::value report::check_json(const Check& check) {
 }
 
 std::string to_json(const Solution& solution) {
-    return base::write_json(result_object(solution, {}));
+    return base::write_json(report::result_object(solution, {}));
 }
 
 std::string report::render_record(const Solution& solution, const fs::path& path) {

@@ -15,6 +15,11 @@ constexpr int format_version = 1;
 json::value error_json(const std::optional<Error>& error);
 json::value check_json(const Check& check);
 
+json::value usage_json(const Usage& usage);
+
+/// Paths are written relative to `folder`, or as they are if that is empty.
+json::object result_object(const Solution& solution, const std::filesystem::path& folder);
+
 /// The result object plus `messages`, to be stored at `path`, to which its paths are relative.
 std::string render_record(const Solution& solution, const std::filesystem::path& path);
 

@@ -28,20 +28,45 @@ public:
     std::string render() && {
         add("# Solution report");
         warning();
-        problem();
-        answer();
-        if (!base::trim(solution_.text).empty()) {
-            add("## Solution");
-            add(safe_markdown(solution_.text));
-        }
-        files();
+        interpretation();
+        heading("Problem");
+        add(literal_text(solution_.problem));
+        worked_solution();
         code();
         details();
         out_.pop_back();
         return std::move(out_);
     }
 
+    std::string render_chapter() && {
+        heading("Problem " + one_line(solution_.id));
+        ++level_;
+        add(literal_text(solution_.problem));
+        warning();
+        interpretation();
+        worked_solution();
+        if (!solution_.runs.empty() && !solution_.report.empty()) {
+            add(fmt::format("[Code and details]({})", link_to(solution_.report)));
+        }
+        return std::move(out_);
+    }
+
 private:
+    void heading(const std::string& title) { add(std::string(level_, '#') + " " + title); }
+
+    [[nodiscard]] std::string link_to(const fs::path& path) const {
+        return link_target(path.lexically_relative(folder_).string());
+    }
+
+    void worked_solution() {
+        answer();
+        if (!base::trim(solution_.text).empty()) {
+            heading("Solution");
+            add(safe_markdown(solution_.text, level_ + 1));
+        }
+        files();
+    }
+
     void add(std::string_view block) { out_.append(block).append("\n\n"); }
 
     void warning() {
@@ -56,19 +81,17 @@ private:
         }
     }
 
-    void problem() {
+    void interpretation() {
         if (!solution_.interpretation.empty()) {
             add("**Interpreted as:** " + safe_markdown(solution_.interpretation));
         }
-        add("## Problem");
-        add(literal_text(solution_.problem));
     }
 
     void answer() {
         if (!solution_.answer) {
             return;
         }
-        add("## Answer");
+        heading("Answer");
         add(display_math(*solution_.answer));
         add(fmt::format("**Check: {}.** {}", to_string(solution_.check.verdict),
                         one_line(solution_.check.detail)));
@@ -81,7 +104,7 @@ private:
             std::string name = one_line(file.name);
             base::replace_all(name, "[", "(");
             base::replace_all(name, "]", ")");
-            const auto target = link_target(file.path.lexically_relative(folder_).string());
+            const auto target = link_to(file.path);
             if (file.error) {
                 others +=
                     fmt::format("- {} **could not be saved.** {}\n", name, one_line(*file.error));
@@ -92,11 +115,11 @@ private:
             }
         }
         if (!figures.empty()) {
-            add("## Figures");
+            heading("Figures");
             out_ += figures;
         }
         if (!others.empty()) {
-            add("## Files");
+            heading("Files");
             out_.append(others).push_back('\n');
         }
     }
@@ -105,7 +128,7 @@ private:
         if (solution_.runs.empty()) {
             return;
         }
-        add("## Code Used");
+        heading("Code Used");
         int number = 0;
         for (const Run& run : solution_.runs) {
             if (solution_.runs.size() > 1) {
@@ -133,7 +156,7 @@ private:
     }
 
     void details() {
-        add("## Details");
+        heading("Details");
         const auto row = [&](std::string_view name, const std::string& value) {
             out_ += fmt::format("- **{}:** {}\n", name, value);
         };
@@ -160,12 +183,17 @@ private:
     const Solution& solution_;
     fs::path folder_;
     std::string out_;
+    std::size_t level_ = 2;
 };
 
 } // namespace
 
 std::string render_report(const Solution& solution, const fs::path& folder) {
     return Page(solution, folder).render();
+}
+
+std::string render_chapter(const Solution& solution, const fs::path& folder) {
+    return Page(solution, folder).render_chapter();
 }
 
 } // namespace mathsolver::report

@@ -17,15 +17,17 @@ namespace {
 class Pipeline {
 public:
     Pipeline(const asio::any_io_executor& executor, Solver::Services& services,
-             std::string question, Observer observer)
+             Assignment assignment, Observer observer)
         : services_(services), options_(services.options), progress_(std::move(observer)),
-          layout_(options_.out, question, std::chrono::system_clock::now()), group_(executor),
-          files_(group_, services.downloads, layout_, progress_) {
-        solution_.id = base::random_id();
-        solution_.problem = std::move(question);
+          layout_(options_.out, assignment.question, std::chrono::system_clock::now(),
+                  assignment.batch_id),
+          group_(executor), files_(group_, services.downloads, layout_, progress_),
+          replies_(assignment.replies), in_batch_(!assignment.batch_id.empty()) {
+        solution_.id = in_batch_ ? assignment.batch_id : base::random_id();
+        solution_.problem = std::move(assignment.question);
         solution_.engine = options_.engine;
         solution_.check.detail = "There is no finished answer to test.";
-        const engine::Job job{options_, solution_, progress_, files_};
+        const engine::Job job{options_, solution_, progress_, files_, replies_};
         engine_ = services.client ? engine::make_model_engine(job, *services.client)
                                   : engine::make_formula_engine(job, services.workers);
     }
@@ -71,6 +73,9 @@ private:
             co_await rerun_if_wanted();
         } catch (const Error& error) {
             fail(error); // Downloads that are under way may still finish.
+        }
+        if (deferred()) {
+            files_.keep_first(0);
         }
         if (warming) {
             group_.cancel(*warming);
@@ -129,6 +134,8 @@ private:
         solution_.check = combined(solution_.check, again);
     }
 
+    [[nodiscard]] bool deferred() const { return replies_ != nullptr && replies_->deferred(); }
+
     void fail(const Error& error) {
         const bool stopped =
             error.kind() == ErrorKind::cancelled || error.kind() == ErrorKind::deadline;
@@ -139,8 +146,10 @@ private:
     Task<> store_what_there_is() {
         solution_.files = files_.files();
         solution_.seconds = progress_.elapsed().count();
-        const bool has_reply = solution_.messages.size() > 1;
-        if (solution_.text.empty() && solution_.runs.empty() && !has_reply) {
+        const bool has_something = !solution_.text.empty() || !solution_.runs.empty() ||
+                                   solution_.messages.size() > 1 ||
+                                   (in_batch_ && solution_.status == Status::declined);
+        if (!has_something || deferred()) {
             co_return;
         }
         const std::function<void()> write = [this] { store(solution_, layout_); };
@@ -159,6 +168,8 @@ private:
     report::Layout layout_;
     base::TaskGroup group_;
     FileCollector files_;
+    engine::ReplySource* replies_;
+    bool in_batch_;
     Solution solution_;
     std::unique_ptr<engine::Engine> engine_;
     std::optional<Error> failure_;
@@ -167,8 +178,8 @@ private:
 
 } // namespace
 
-Task<Solution> run_pipeline(Solver::Services& services, std::string question, Observer observer) {
-    Pipeline pipeline(co_await asio::this_coro::executor, services, std::move(question),
+Task<Solution> run_pipeline(Solver::Services& services, Assignment assignment, Observer observer) {
+    Pipeline pipeline(co_await asio::this_coro::executor, services, std::move(assignment),
                       std::move(observer));
     co_return co_await pipeline.run();
 }

@@ -10,13 +10,15 @@ namespace mathsolver {
 
 /// What all the calls of one Solver share.
 struct Solver::Services {
+    static const std::shared_ptr<Services>& of(const Solver& solver) { return solver.services_; }
+
     Services(const asio::any_io_executor& executor, Options chosen);
 
     const Options options; ///< Validated, and with the engine decided.
     anthropic::Redactor redactor;
     std::optional<anthropic::Client> client; ///< Only for the model engine.
     cas::WorkerPool workers;
-    base::Semaphore downloads{64};
+    base::Semaphore downloads; ///< Three descriptors each, and at most a quarter of all.
 };
 
 } // namespace mathsolver

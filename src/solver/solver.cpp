@@ -1,4 +1,5 @@
 #include "base/blocking.hpp"
+#include "base/descriptor.hpp"
 #include "base/settings.hpp"
 #include "base/text.hpp"
 #include "cas/operations.hpp"
@@ -12,9 +13,8 @@
 namespace mathsolver {
 namespace {
 
+using base::throwing_only_error;
 using SharedServices = std::shared_ptr<Solver::Services>;
-
-constexpr std::size_t max_question_size = std::size_t{1} << 20;
 
 Options decided(Options options) {
     base::validate(options);
@@ -46,7 +46,7 @@ std::string accepted(const Solver::Services& services, std::string_view text,
         throw Error(ErrorKind::invalid_input,
                     fmt::format("The {0} is empty. Give the {0} in quotes.", what));
     }
-    if (text.size() > max_question_size) {
+    if (text.size() > solver::max_question_size) {
         throw Error(ErrorKind::invalid_input,
                     fmt::format("The {} is longer than 1 MiB. Shorten it.", what));
     }
@@ -55,8 +55,9 @@ std::string accepted(const Solver::Services& services, std::string_view text,
 }
 
 Task<Solution> solve_one(SharedServices services, std::string question, Observer observer) {
-    co_return co_await solver::run_pipeline(*services, accepted(*services, question, "question"),
-                                            std::move(observer));
+    solver::Assignment assignment;
+    assignment.question = accepted(*services, question, "question");
+    co_return co_await solver::run_pipeline(*services, assignment, std::move(observer));
 }
 
 Task<Check> check_one(SharedServices services, std::string question, std::string answer) {
@@ -79,18 +80,11 @@ Task<Grade> grade_one(SharedServices services, Submission submission) {
     co_return co_await cas::grade(services->workers, std::move(submission));
 }
 
-template <typename T> Task<T> throwing_only_error(Task<T> task) {
-    try {
-        co_return co_await std::move(task);
-    } catch (...) {
-        throw base::to_error(std::current_exception());
-    }
-}
-
 } // namespace
 
 Solver::Services::Services(const asio::any_io_executor& executor, Options chosen)
-    : options(decided(std::move(chosen))), redactor(options), workers(executor, options) {
+    : options(decided(std::move(chosen))), redactor(options), workers(executor, options),
+      downloads(std::clamp<std::size_t>(base::descriptor_limit() / 12, 1, 64)) {
     if (options.engine == EngineKind::model) {
         engine::validate_model_options(options);
         client.emplace(executor, options);

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <mathsolver/solver.hpp>
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+// A file of problems, solved concurrently and resumably. See docs/batch.md.
+namespace mathsolver {
+
+/// Most fields are a flag of the same name.
+struct BatchOptions {
+    BatchOptions();
+
+    std::filesystem::path file; ///< `-` is standard input.
+    std::string input_format;   ///< Empty goes by the file's name and content.
+    FieldNames fields;          ///< Only `id`, `problem` and `expected` apply.
+    bool preamble = true;       ///< Whether a sheet's opening text goes with each problem.
+    std::vector<std::string> group_by;
+
+    int jobs = 0; ///< 0 is 8, or more if the formula engine has more cores than that.
+    int samples = 1;
+    std::optional<double> budget; ///< USD, for the whole batch, earlier runs included.
+    bool batch_api = false;
+
+    bool fresh = false;
+    std::vector<std::string> only;
+    int shard = 1; ///< From 1 to `shards`. 0 means the last.
+    int shards = 1;
+    bool merge = false; ///< Solves nothing, and summarises what there is.
+};
+
+struct Problem {
+    std::string id;
+    std::string text;
+    std::optional<std::string> expected;
+    std::vector<std::string> groups; ///< Its value in each of `group_by`.
+};
+
+/// Reads the file as solve_batch would, and says how, as in "a problem a line". Throws Error,
+/// naming the line, perhaps after some problems have been passed on. It blocks, so call it outside
+/// the `io_context`.
+std::string read_problems(const BatchOptions& options,
+                          const std::function<void(const Problem&)>& on_problem);
+
+struct BatchStarted {
+    std::string read_as;
+    std::filesystem::path folder;
+    std::size_t total = 0;        ///< Problems times samples, as are all counts of results.
+    std::size_t already_done = 0; ///< By earlier runs.
+};
+
+/// Comes in the order of the file, for earlier runs' results too.
+struct BatchResult {
+    Solution solution; ///< Without `messages`, which are in its record.
+    int sample = 1;
+    std::optional<std::string> expected;
+    std::optional<bool> correct; ///< Empty if nothing is expected, or the problem was not finished.
+};
+
+/// Comes from a timer, every Options::heartbeat.
+struct BatchProgress {
+    std::size_t total = 0;
+    std::size_t done = 0;
+    std::size_t failed = 0;
+    double cost_usd = 0;
+    Seconds elapsed{};
+    std::optional<Seconds> time_left;
+    std::vector<std::string> in_flight; ///< Ids.
+    std::string waiting_for;            ///< For people to read. Mostly empty.
+};
+
+/// Later versions may add alternatives, so give a visitor a catch-all.
+using BatchEvent = std::variant<BatchStarted, BatchResult, BatchProgress, Notice>;
+using BatchObserver = std::function<void(const BatchEvent&)>;
+
+struct Score {
+    std::size_t scored = 0; ///< Results that are right or wrong. A failure is neither.
+    std::size_t correct = 0;
+    std::optional<double> accuracy; ///< The mean over problems.
+    std::optional<double> standard_error;
+};
+
+struct BatchSummary {
+    std::size_t total = 0;
+    std::size_t solved = 0;
+    std::size_t declined = 0;
+    std::size_t incomplete = 0;
+    std::size_t failed = 0;
+    std::size_t missing = 0; ///< Not tried yet.
+    std::size_t verified = 0;
+    std::size_t refuted = 0;
+
+    Score score;
+    std::map<std::string, std::map<std::string, Score>> groups; ///< By column, then by value.
+    std::map<int, double> pass_at;                              ///< With several samples.
+    std::optional<double> majority_accuracy;
+
+    Usage usage;                    ///< Of the results that stand.
+    std::optional<double> cost_usd; ///< All that was spent on these problems, failed tries too.
+    double seconds = 0;             ///< Of this run.
+
+    std::filesystem::path results;
+    std::filesystem::path table;
+    std::filesystem::path document;
+    std::optional<Error> stopped; ///< Why the run ended early: a wrong key, say, or the budget.
+};
+
+/// Solves what earlier runs have not, then writes the results, the table and the document.
+///
+/// Throws Error for bad input, a batch that is in use, an unwritable folder, or cancellation.
+/// Whatever had been finished is on disk, and the same call goes on from there.
+boost::asio::awaitable<BatchSummary> solve_batch(const Solver& solver, BatchOptions options);
+boost::asio::awaitable<BatchSummary> solve_batch(const Solver& solver, BatchOptions options,
+                                                 BatchObserver observer);
+
+/// One line of JSON each, as `--json` prints them.
+std::string to_json(const BatchResult& result);
+std::string to_json(const BatchSummary& summary);
+
+} // namespace mathsolver
