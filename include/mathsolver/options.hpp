@@ -76,7 +76,7 @@ struct Options {
     bool check = true;
     bool rerun = false;           ///< Also runs the code again, as Solver::verify does.
     std::filesystem::path python; ///< Empty finds one.
-    Seconds math_timeout{30};     ///< For one formula, check or comparison.
+    Seconds math_timeout{60};     ///< For one formula, check or comparison.
     int math_memory = 2048;       ///< MiB, for one SymPy process.
 
     std::filesystem::path out = "math_solver_output";

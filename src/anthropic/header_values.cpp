@@ -1,6 +1,7 @@
 #include "anthropic/header_values.hpp"
 
-#include <charconv>
+#include "base/text.hpp"
+
 #include <cmath>
 #include <ctime>
 #include <string>
@@ -9,9 +10,7 @@ namespace mathsolver::anthropic {
 
 std::optional<double> read_number(std::string_view text) {
     double number = 0;
-    const char* end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, number);
-    if (result.ec != std::errc() || result.ptr != end || !std::isfinite(number)) {
+    if (!base::read_number(text, number) || !std::isfinite(number)) {
         return std::nullopt;
     }
     return number;

@@ -17,16 +17,20 @@ Seconds backoff(int retry) {
 
 } // namespace
 
+bool is_retryable(const Error& error) {
+    if (const auto* reported = dynamic_cast<const ApiError*>(&error)) {
+        return reported->retryable;
+    }
+    return error.kind() == ErrorKind::network || error.kind() == ErrorKind::timeout;
+}
+
 RetryPolicy::RetryPolicy(const Options& options)
     : patience_{options.timeout, options.work_timeout}, longest_wait_(options.deadline),
       max_retries_(options.retries) {}
 
 std::optional<Seconds> RetryPolicy::after_failure(const Error& error) {
     const auto* reported = dynamic_cast<const ApiError*>(&error);
-    const bool retryable = reported != nullptr ? reported->retryable
-                                               : error.kind() == ErrorKind::network ||
-                                                     error.kind() == ErrorKind::timeout;
-    if (!retryable || retries_made_ >= max_retries_) {
+    if (!is_retryable(error) || retries_made_ >= max_retries_) {
         return std::nullopt;
     }
     const auto requested = reported != nullptr ? reported->retry_after : std::nullopt;

@@ -13,6 +13,8 @@ struct Patience {
     Seconds work; ///< While the server is known to be working.
 };
 
+bool is_retryable(const Error& error);
+
 /// Decides whether and when one request is tried again. Does no I/O.
 class RetryPolicy {
 public:

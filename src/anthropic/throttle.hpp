@@ -25,6 +25,7 @@ public:
     static void on_response(const Pass& pass, const net::ResponseHead& head);
     static void on_failure(const Pass& pass, const ApiError& error);
 
+    [[nodiscard]] bool has_queue() const { return front_of_queue_.is_full(); }
     [[nodiscard]] std::int64_t successes() const { return governor_.successes(); }
 
 private:

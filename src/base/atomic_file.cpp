@@ -30,6 +30,17 @@ void make_folder(const fs::path& folder) {
     }
 }
 
+void write_all(const Descriptor& file, std::string_view bytes, const fs::path& folder) {
+    while (!bytes.empty()) {
+        const auto written = ::write(file.get(), bytes.data(), bytes.size());
+        if (written >= 0) {
+            bytes.remove_prefix(static_cast<std::size_t>(written));
+        } else if (errno != EINTR) {
+            cannot_write(folder, errno);
+        }
+    }
+}
+
 namespace {
 
 Descriptor create_new(const fs::path& path) {
@@ -51,14 +62,7 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::append(std::string_view bytes) {
-    while (!bytes.empty()) {
-        const auto written = ::write(file_.get(), bytes.data(), bytes.size());
-        if (written >= 0) {
-            bytes.remove_prefix(static_cast<std::size_t>(written));
-        } else if (errno != EINTR) {
-            cannot_write(hidden_.parent_path(), errno);
-        }
-    }
+    write_all(file_, bytes, hidden_.parent_path());
 }
 
 void AtomicFile::sync() {

@@ -15,6 +15,9 @@ namespace mathsolver::base {
 
 void make_folder(const std::filesystem::path& folder);
 
+/// `folder` is where the file is, for the error.
+void write_all(const Descriptor& file, std::string_view bytes, const std::filesystem::path& folder);
+
 /// A file that appears under its name whole or not at all.
 class AtomicFile {
 public:

@@ -20,6 +20,7 @@ public:
     explicit Semaphore(std::size_t places) : free_(places) {}
 
     Task<Permit> acquire();
+    [[nodiscard]] bool is_full() const { return free_ == 0; }
 
 private:
     struct Waiter;

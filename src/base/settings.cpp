@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 namespace mathsolver::base {
@@ -49,12 +48,6 @@ constexpr auto all_settings = std::to_array<Setting>({
     {"math-memory", "MIB", &Options::math_memory, "Most memory for one SymPy process", 256},
     {"out", "DIR", &Options::out, "The folder for reports, images and records"},
 });
-
-template <typename Number> bool read_number(std::string_view text, Number& number) {
-    const char* end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, number);
-    return result.ec == std::errc() && result.ptr == end;
-}
 
 /// Stores the text in a field. Returns what was expected instead, or nothing if all is well.
 struct Reader {

@@ -82,6 +82,18 @@ std::size_t run_length(std::string_view text, std::size_t at, char c) {
     return std::min(text.find_first_not_of(c, at), text.size()) - at;
 }
 
+std::size_t closing_bracket(std::string_view latex, std::size_t open) {
+    const char closer = latex[open] == '{' ? '}' : ']';
+    int depth = 0;
+    for (std::size_t at = open; at < latex.size(); at += latex[at] == '\\' ? 2U : 1U) {
+        depth += static_cast<int>(latex[at] == latex[open]) - static_cast<int>(latex[at] == closer);
+        if (depth == 0) {
+            return at;
+        }
+    }
+    return std::string_view::npos;
+}
+
 bool is_utf8(std::string_view text) {
     while (!text.empty()) {
         if (take_character(text).code == invalid) {

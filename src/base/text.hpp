@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,16 @@ void replace_all(std::string& text, std::string_view from, std::string_view to);
 
 /// The length of the run of `c` that starts at `at`.
 std::size_t run_length(std::string_view text, std::size_t at, char c);
+
+/// The position of what closes the `{` or `[` at `open` in LaTeX, or npos.
+std::size_t closing_bracket(std::string_view latex, std::size_t open);
+
+/// False unless the whole text is the number.
+template <typename Number> bool read_number(std::string_view text, Number& number) {
+    const char* end = text.data() + text.size();
+    const auto result = std::from_chars(text.data(), end, number);
+    return result.ec == std::errc() && result.ptr == end;
+}
 
 bool is_utf8(std::string_view text);
 void append_utf8(std::string& text, char32_t character);

@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 
-#include <charconv>
+#include <fmt/core.h>
 
 namespace mathsolver::batch {
 namespace {
@@ -18,9 +18,7 @@ std::string simplified(std::string_view name) {
 const json::value* child(const json::value& parent, std::string_view name) {
     if (const auto* list = parent.if_array()) {
         std::size_t index = 0;
-        const char* end = name.data() + name.size();
-        const bool numeric = !name.empty() && std::from_chars(name.data(), end, index).ptr == end;
-        return numeric ? list->if_contains(index) : nullptr;
+        return base::read_number(name, index) ? list->if_contains(index) : nullptr;
     }
     if (const auto* object = parent.if_object()) {
         if (const auto* exact = object->if_contains(name)) {
@@ -104,14 +102,25 @@ Names joined(const std::vector<Names>& lists) {
     return all;
 }
 
-std::string list_fields(const json::value& row) {
-    std::string names;
-    if (const auto* object = row.if_object()) {
+void missing_field(const TextSource& source, const Row& row, std::string_view name,
+                   std::string_view flags) {
+    std::string found;
+    if (const auto* object = row.fields.if_object()) {
         for (const auto& member : *object) {
-            names.append(names.empty() ? "" : ", ").append(member.key());
+            found.append(found.empty() ? "" : ", ").append(member.key());
         }
     }
-    return names.empty() ? "none" : base::excerpt(names, 200);
+    source.fail(row.line, fmt::format("there is no field \"{}\" (found: {}). Name it with {}", name,
+                                      found.empty() ? "none" : base::excerpt(found, 200), flags));
+}
+
+std::string optional_text(const TextSource& source, const Row& row, const Names& names,
+                          const std::string& chosen, std::string_view flag) {
+    const auto* value = find_field(row.fields, names);
+    if (value == nullptr && !chosen.empty()) {
+        missing_field(source, row, chosen, flag);
+    }
+    return value != nullptr ? field_text(*value) : "";
 }
 
 } // namespace mathsolver::batch

@@ -21,7 +21,12 @@ Names expected_names(const std::string& chosen);
 
 Names joined(const std::vector<Names>& lists);
 
-/// The names that a row does have, for an error message.
-std::string list_fields(const json::value& row);
+/// Throws Error, with the fields that the row does have.
+[[noreturn]] void missing_field(const TextSource& source, const Row& row, std::string_view name,
+                                std::string_view flags);
+
+/// Empty if the row has none of the names, unless the user has `chosen` one with `flag`.
+std::string optional_text(const TextSource& source, const Row& row, const Names& names,
+                          const std::string& chosen, std::string_view flag);
 
 } // namespace mathsolver::batch

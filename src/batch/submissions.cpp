@@ -59,21 +59,6 @@ public:
     }
 
 private:
-    [[noreturn]] void missing(const batch::Row& row, std::string_view name,
-                              std::string_view flags) const {
-        source_.fail(row.line, fmt::format("there is no field \"{}\" (found: {}). Name it with {}",
-                                           name, batch::list_fields(row.fields), flags));
-    }
-
-    std::string optional_text(const batch::Row& row, const Names& names, const std::string& chosen,
-                              std::string_view flag) const {
-        const auto* value = find_field(row.fields, names);
-        if (value == nullptr && !chosen.empty()) {
-            missing(row, chosen, flag);
-        }
-        return value != nullptr ? batch::field_text(*value) : "";
-    }
-
     void add(const batch::Row& row) {
         if (row.fields.is_object() && row.fields.get_object().size() == 1 &&
             row.fields.get_object().contains("summary")) {
@@ -81,13 +66,14 @@ private:
         }
         const auto* expected = find_field(row.fields, expected_);
         if (expected == nullptr || expected->is_null()) {
-            missing(row, expected_.front(), "--expected-field");
+            batch::missing_field(source_, row, expected_.front(), "--expected-field");
         }
         ++rows_;
         Submission submission;
-        submission.id = optional_text(row, id_, fields_.id, "--id-field");
+        submission.id = batch::optional_text(source_, row, id_, fields_.id, "--id-field");
         submission.id = submission.id.empty() ? std::to_string(rows_) : submission.id;
-        submission.problem = optional_text(row, problem_, fields_.problem, "--problem-field");
+        submission.problem =
+            batch::optional_text(source_, row, problem_, fields_.problem, "--problem-field");
         submission.expected = batch::field_text(*expected);
 
         for (const auto& [names, is_whole_reply] : candidates_) {
@@ -97,7 +83,8 @@ private:
                 return;
             }
         }
-        missing(row, candidates_.front().names.front(), "--given-field or --response-field");
+        batch::missing_field(source_, row, candidates_.front().names.front(),
+                             "--given-field or --response-field");
     }
 
     void add_each(Submission submission, const json::value& value, bool is_whole_reply) {

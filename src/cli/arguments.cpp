@@ -14,14 +14,15 @@
 namespace mathsolver::cli {
 namespace {
 
-constexpr auto commands =
-    std::to_array<std::string_view>({"solve", "check", "grade", "verify", "sandbox", "doctor"});
+constexpr auto commands = std::to_array<std::string_view>(
+    {"solve", "batch", "check", "grade", "verify", "sandbox", "doctor"});
 // Taken for a question, these would be sent to a model, and could not become commands later.
-constexpr auto reserved = std::to_array<std::string_view>({"batch", "report"});
+constexpr auto reserved = std::to_array<std::string_view>({"report"});
 
 constexpr auto overview = R"(Solves mathematics, checks the answer, and writes a report.
 
   mathsolver [solve] "QUESTION"            Solve it; - reads standard input
+  mathsolver batch FILE                    Solve a file of problems; run it again to resume
   mathsolver check "QUESTION" --answer A   Test anybody's answer, with no model
   mathsolver grade FILE                    Compare given and expected answers
   mathsolver verify RECORD                 Run a solution's code again, and compare
@@ -32,6 +33,7 @@ constexpr auto overview = R"(Solves mathematics, checks the answer, and writes a
 constexpr auto closing = R"(Examples:
   mathsolver "solve y'' + 4y = 0 and plot it"
   mathsolver check "integrate x e^x" --answer "(x - 1) e^x + C"
+  mathsolver batch gsm8k.jsonl --jobs 32 --budget 5
   mathsolver grade replies.jsonl --expected-field answer --json
 
 Set ANTHROPIC_API_KEY to use a model; without it, SymPy answers formulas.
@@ -76,16 +78,19 @@ void add_command_options(CLI::App& app, Arguments& arguments) {
         ->option_text("A")
         ->group(only_for("check"));
 
-    const auto add_field = [&](const std::string& name, std::string& target, const char* help) {
+    const auto add_field = [&](const std::string& name, std::string& target, const char* help,
+                               const char* users) {
         app.add_option("--" + name + "-field", target, help)
             ->option_text("NAME")
-            ->group(only_for("grade"));
+            ->group(only_for(users));
     };
-    add_field("expected", arguments.fields.expected, "The right answer; dots reach nested fields");
-    add_field("given", arguments.fields.given, "A bare answer, or a list of them");
-    add_field("response", arguments.fields.response, "A whole reply, or a list of them");
-    add_field("problem", arguments.fields.problem, "The question");
-    add_field("id", arguments.fields.id, "What to call the row");
+    FieldNames& fields = arguments.fields;
+    add_field("expected", fields.expected, "The right answer; dots reach nested fields",
+              "batch and grade");
+    add_field("problem", fields.problem, "The question", "batch and grade");
+    add_field("id", fields.id, "What to call the row", "batch and grade");
+    add_field("given", fields.given, "A bare answer, or a list of them", "grade");
+    add_field("response", fields.response, "A whole reply, or a list of them", "grade");
 
     app.add_flag("--approve", arguments.approve, "Show each tool call, and ask before making it")
         ->group(only_for("solve and verify"));
@@ -95,6 +100,52 @@ void add_command_options(CLI::App& app, Arguments& arguments) {
 
     app.add_flag("--live", arguments.live, "Also send one small request, with a plot")
         ->group(only_for("doctor"));
+}
+
+void read_shard(const std::string& text, BatchOptions& batch) {
+    const auto parts = base::split(text, '/');
+    if (parts.size() != 2 || !base::read_number(parts[0], batch.shard) ||
+        !base::read_number(parts[1], batch.shards)) {
+        bad_usage("--shard must be I/N, as in 2/8");
+    }
+}
+
+void add_batch_options(CLI::App& app, Arguments& arguments) {
+    BatchOptions& batch = arguments.batch;
+    const auto flag = [&](const char* name, bool& target, const std::string& help) {
+        app.add_flag(name, target, help)->group(only_for("batch"));
+    };
+    const auto option = [&](const char* name, const char* value, auto& target,
+                            const std::string& help) {
+        return app.add_option(name, target, help)->option_text(value)->group(only_for("batch"));
+    };
+    const auto list = [&](const char* name, const char* value, auto& target,
+                          const std::string& help) {
+        option(name, value, target, help)->delimiter(',')->allow_extra_args(false)->take_all();
+    };
+    flag("--dry-run", arguments.dry_run, "Show how the file is read, and send nothing");
+    option("--input-format", "FORMAT", batch.input_format,
+           "lines, paragraphs, markdown, latex, csv or json");
+    app.add_flag_callback(
+           "--no-preamble", [&batch] { batch.preamble = false; },
+           "Leave a sheet's opening text out of its problems")
+        ->group(only_for("batch"));
+    option("--jobs", "N [8]", batch.jobs, "Problems in flight")
+        ->envname("MATHSOLVER_JOBS")
+        ->check(CLI::Range(1, 1'000'000));
+    option("--samples", "K [1]", batch.samples, "Tries of each, for pass@k and a majority vote");
+    option("--budget", "USD", batch.budget, "Start no more problems once this is spent")
+        ->envname("MATHSOLVER_BUDGET");
+    list("--group-by", "NAME,…", batch.group_by, "Also give the accuracy by these columns");
+    list("--only", "ID,…", batch.only, "Redo these problems, and no others");
+    flag("--fresh", batch.fresh, "Start again; earlier results are set aside");
+    flag("--batch-api", batch.batch_api, "Use the Message Batches service, at half price");
+    app.add_option_function<std::string>(
+           "--shard", [&batch](const std::string& text) { read_shard(text, batch); },
+           "Solve every Nth problem, from the Ith")
+        ->option_text("I/N")
+        ->group(only_for("batch"));
+    flag("--merge", batch.merge, "Solve nothing; summarise all shards' results");
 }
 
 /// `-x^2 + 4 = 0` is a question, not a cluster of short options: a space in front says so.
@@ -108,6 +159,11 @@ void protect_leading_minus(const CLI::App& app, std::vector<std::string>& words)
             word.insert(0, " ");
         }
     }
+}
+
+bool from_environment(const CLI::Option& option) {
+    const char* value = std::getenv(option.get_envname().c_str());
+    return value != nullptr && option.results().back() == value;
 }
 
 void take_command(const CLI::App& app, Arguments& arguments) {
@@ -125,7 +181,7 @@ void take_command(const CLI::App& app, Arguments& arguments) {
     }
     for (const auto* option : app.get_options()) {
         const auto& group = option->get_group();
-        if (option->count() > 0 && group.starts_with(only_for("")) &&
+        if (option->count() > 0 && !from_environment(*option) && group.starts_with(only_for("")) &&
             group.find(arguments.command) == std::string::npos) {
             bad_usage(fmt::format("{} is only {}", option->get_name(), base::to_lower(group)));
         }
@@ -145,6 +201,7 @@ Arguments read_arguments(std::vector<std::string> words) {
     app.set_version_flag("--version", "mathsolver " MATHSOLVER_VERSION);
     app.add_flag("--json", arguments.json, "Print results as JSON, one object a line");
     add_settings(app, arguments.options);
+    add_batch_options(app, arguments);
     add_command_options(app, arguments);
     app.allow_extras();
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <mathsolver/grading.hpp>
+#include <mathsolver/batch.hpp>
 #include <mathsolver/options.hpp>
 
 #include <optional>
@@ -17,8 +17,10 @@ struct Arguments {
     bool approve = false;
 
     std::optional<std::string> answer; ///< For `check`.
-    FieldNames fields;                 ///< For `grade`.
-    bool live = false;                 ///< For `doctor`.
+    FieldNames fields;                 ///< For `grade` and `batch`.
+    BatchOptions batch;
+    bool dry_run = false;
+    bool live = false; ///< For `doctor`.
 
     /// Set by --help and --version: print this, and do nothing else.
     std::optional<std::string> message;

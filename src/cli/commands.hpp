@@ -4,7 +4,7 @@
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 
-#include <mathsolver/solution.hpp>
+#include <mathsolver/solver.hpp>
 
 namespace mathsolver::cli {
 
@@ -20,6 +20,7 @@ enum class Exit : int {
 // either part throws is printed and becomes the exit status.
 Task<Exit> solve_command(const Arguments& arguments, Console& console);
 Task<Exit> check_command(const Arguments& arguments, Console& console);
+Task<Exit> batch_command(const Arguments& arguments, Console& console);
 Task<Exit> grade_command(const Arguments& arguments, Console& console);
 Task<Exit> verify_command(const Arguments& arguments, Console& console);
 Task<Exit> sandbox_command(const Arguments& arguments, Console& console);
@@ -30,6 +31,12 @@ Exit exit_for(const Check& check);
 
 /// The message, with the request id if there is one.
 std::string describe(const Error& error);
+
+/// Says so if the engine or the credential in use may not be the one expected.
+void announce_engine(const Solver& solver, const Options& options, Console::Channel& channel);
+
+/// Without LaTeX where the engine gives that.
+std::string plain_answer(const Solution& solution);
 
 /// The verdict in colour, then its detail.
 void print_check(const Check& check, Console::Channel& channel);

@@ -99,6 +99,12 @@ void Console::Channel::print(std::string_view text, Style style) {
                   : safe);
 }
 
+void Console::Channel::print_in_place(std::string_view text, Style style) {
+    print_raw("\r\x1b[K\x1b[?7l");
+    print(text, style);
+    print_raw("\x1b[?7h");
+}
+
 void Console::Channel::print_raw(std::string_view bytes) {
     console_.queue_->push(descriptor_, bytes);
 }

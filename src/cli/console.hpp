@@ -22,6 +22,9 @@ public:
         /// Anybody's text. Control sequences in it do not reach the terminal.
         void print(std::string_view text, Style style = Style::plain);
 
+        /// Replaces the current line. A narrow window cuts it rather than scroll.
+        void print_in_place(std::string_view text, Style style);
+
         /// Our own control sequences, or JSON.
         void print_raw(std::string_view bytes);
 

@@ -130,10 +130,7 @@ void LiveView::on(const Heartbeat& event) {
                            "D\x1b[A\x1b"
                            "7\n");
     }
-    // With wrapping off, a narrow window cuts the tick instead of scrolling.
-    channel_.print_raw("\r\x1b[K\x1b[?7l");
-    channel_.print(tick, Style::dim);
-    channel_.print_raw("\x1b[?7h");
+    channel_.print_in_place(tick, Style::dim);
 }
 
 void LiveView::on(const Checked& event) {

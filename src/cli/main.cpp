@@ -15,6 +15,9 @@ Task<Exit> start_command(const Arguments& arguments, Console& console) {
     if (arguments.command == "check") {
         return check_command(arguments, console);
     }
+    if (arguments.command == "batch") {
+        return batch_command(arguments, console);
+    }
     if (arguments.command == "grade") {
         return grade_command(arguments, console);
     }

@@ -37,9 +37,8 @@ void print_solution(const Solution& solution, Console& console) {
         (solution.engine == EngineKind::model || !stored)) {
         out.print(solution.text + "\n\n");
     }
-    if (solution.answer) {
-        row("Answer:",
-            (solution.answer_text.empty() ? *solution.answer : solution.answer_text) + "\n");
+    if (solution.answer || !solution.answer_text.empty()) {
+        row("Answer:", plain_answer(solution) + "\n");
         row("Check:", "");
         print_check(solution.check, out);
     }
@@ -75,14 +74,7 @@ Task<Exit> solve(std::string question, const Arguments& arguments, Console& cons
         options.approve = approval_prompt(console.err, [&view] { view.give_way(); });
     }
     Solver solver(co_await asio::this_coro::executor, options);
-    if (options.engine == EngineKind::automatic && solver.engine() == EngineKind::formula) {
-        console.err.print("No ANTHROPIC_API_KEY is set, so the formula engine (SymPy) answers.\n",
-                          Style::dim);
-    } else if (!options.api_key.empty() && !options.auth_token.empty()) {
-        console.err.print("Both ANTHROPIC_API_KEY and ANTHROPIC_AUTH_TOKEN are set; the key is "
-                          "used.\n",
-                          Style::warning);
-    }
+    announce_engine(solver, options, console.err);
 
     const Observer observer = [&view](const Event& event) { view.show(event); };
     Solution solution;

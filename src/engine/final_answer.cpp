@@ -15,21 +15,6 @@ struct Box {
     std::string_view content;
 };
 
-/// The position of the brace that closes the one at `open`.
-std::size_t closing_brace(std::string_view text, std::size_t open) {
-    int depth = 0;
-    for (std::size_t at = open; at < text.size(); ++at) {
-        if (text[at] == '\\') {
-            ++at;
-        } else if (text[at] == '{') {
-            ++depth;
-        } else if (text[at] == '}' && --depth == 0) {
-            return at;
-        }
-    }
-    return npos;
-}
-
 std::vector<Box> find_boxes(std::string_view text) {
     constexpr std::string_view command = "\\boxed";
     constexpr std::size_t longest_box = 20'000;
@@ -39,7 +24,7 @@ std::vector<Box> find_boxes(std::string_view text) {
          at = text.find(command, std::max(at + 1, done))) {
         const auto open = at + command.size() + base::run_length(text, at + command.size(), ' ');
         const auto close = text.substr(open).starts_with('{')
-                               ? closing_brace(text.substr(0, open + longest_box), open)
+                               ? base::closing_bracket(text.substr(0, open + longest_box), open)
                                : npos;
         if (close == npos) {
             continue;

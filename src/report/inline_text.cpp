@@ -61,7 +61,20 @@ private:
         if (rest_.starts_with("$$")) {
             return delimited("$$", true);
         }
-        return rest_.starts_with('$') && single_dollars();
+        return (rest_.starts_with('$') && single_dollars()) || bare_box();
+    }
+
+    /// Models often box their answer outside any formula.
+    bool bare_box() {
+        constexpr std::string_view box = "\\boxed{";
+        const auto end =
+            rest_.starts_with(box) ? base::closing_bracket(until("\n\n"), box.size() - 1) : npos;
+        if (end == npos) {
+            return false;
+        }
+        put("$" + harmless_math(rest_.substr(0, end + 1)) + "$");
+        rest_.remove_prefix(end + 1);
+        return true;
     }
 
     bool delimited(std::string_view closer, bool display) {

@@ -6,16 +6,18 @@
 #include <cmath>
 
 namespace mathsolver {
-namespace {
 
 namespace fs = std::filesystem;
 using base::or_null;
 
-json::value rounded(std::optional<double> number, double scale) {
+json::value report::rounded(std::optional<double> number, double scale) {
     return number ? json::value(std::round(*number * scale) / scale) : json::value();
 }
 
-} // namespace
+json::value report::path_json(const fs::path& path, const fs::path& folder) {
+    const bool as_is = folder.empty() || path.empty();
+    return or_null((as_is ? path : path.lexically_relative(folder)).string());
+}
 
 json::value report::usage_json(const Usage& usage) {
     return json::object{{"input_tokens", usage.input_tokens},
@@ -25,10 +27,6 @@ json::value report::usage_json(const Usage& usage) {
 }
 
 json::object report::result_object(const Solution& solution, const fs::path& folder) {
-    const auto path_json = [&](const fs::path& path) {
-        const bool as_is = folder.empty() || path.empty();
-        return or_null((as_is ? path : path.lexically_relative(folder)).string());
-    };
     json::array runs;
     for (const Run& run : solution.runs) {
         runs.push_back(json::object{{"language", run.language},
@@ -38,8 +36,9 @@ json::object report::result_object(const Solution& solution, const fs::path& fol
     }
     json::array files;
     for (const File& file : solution.files) {
-        files.push_back(json::object{
-            {"name", file.name}, {"path", path_json(file.path)}, {"error", or_null(file.error)}});
+        files.push_back(json::object{{"name", file.name},
+                                     {"path", path_json(file.path, folder)},
+                                     {"error", or_null(file.error)}});
     }
     return {
         {"format", report::format_version},
@@ -55,8 +54,8 @@ json::object report::result_object(const Solution& solution, const fs::path& fol
         {"check", report::check_json(solution.check)},
         {"runs", std::move(runs)},
         {"files", std::move(files)},
-        {"report", path_json(solution.report)},
-        {"record", path_json(solution.record)},
+        {"report", path_json(solution.report, folder)},
+        {"record", path_json(solution.record, folder)},
         {"usage", usage_json(solution.usage)},
         {"cost_usd", rounded(solution.cost_usd, 1e8)},
         {"seconds", rounded(solution.seconds, 1e3)},

@@ -12,12 +12,17 @@ namespace mathsolver::report {
 /// The version of the result object and the record. Every later version must still read this one.
 constexpr int format_version = 1;
 
+json::value rounded(std::optional<double> number, double scale);
+
+/// Relative to `folder`, or as it is if that is empty.
+json::value path_json(const std::filesystem::path& path, const std::filesystem::path& folder);
+
 json::value error_json(const std::optional<Error>& error);
 json::value check_json(const Check& check);
 
 json::value usage_json(const Usage& usage);
 
-/// Paths are written relative to `folder`, or as they are if that is empty.
+/// With paths as path_json() gives them.
 json::object result_object(const Solution& solution, const std::filesystem::path& folder);
 
 /// The result object plus `messages`, to be stored at `path`, to which its paths are relative.

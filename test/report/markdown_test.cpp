@@ -14,6 +14,7 @@ TEST_CASE("mathematics comes between dollars, and code is left alone") {
           "The root is $r=\\sqrt{7}$\n\n```python\nprint('\\(')\n```");
     CHECK(safe_markdown("So\n\\[\na\n+ b\n\\]\nholds") == "So\n$$\na + b\n$$\nholds");
     CHECK(safe_markdown("`\\(x\\) <b>` and **bold** $a_1$") == "`\\(x\\) <b>` and **bold** $a_1$");
+    CHECK(safe_markdown("So \\boxed{2^{10}}.") == "So $\\boxed{2^{10}}$.");
     CHECK(safe_markdown("It costs $5, or $6 with $x$.") == "It costs \\$5, or \\$6 with $x$.");
 }
 

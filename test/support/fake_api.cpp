@@ -94,6 +94,11 @@ void FakeApi::otherwise(Handler answer) {
     otherwise_ = std::move(answer);
 }
 
+void FakeApi::on_batches(Handler answer) {
+    const std::scoped_lock lock(mutex_);
+    batches_ = std::move(answer);
+}
+
 void FakeApi::add_file(const std::string& id, std::string name, std::string content) {
     const std::scoped_lock lock(mutex_);
     files_[id] = {std::move(name), std::move(content)};
@@ -110,6 +115,9 @@ Handler FakeApi::choose(const HttpRequest& request) {
     if (key != dummy_key && key != std::string("Bearer ") + dummy_key) {
         // Echoed, as some gateways do.
         return responds(401, error_body("authentication_error", "invalid key " + key, ""));
+    }
+    if (batches_ && request.target.starts_with("/v1/messages/batches")) {
+        return batches_;
     }
     constexpr std::string_view files = "/v1/files/";
     if (const auto at = request.target.find(files); at != std::string::npos) {

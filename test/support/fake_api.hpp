@@ -39,6 +39,9 @@ public:
     /// Answers the next request for `/v1/files/<route>` in place of the file.
     void on_file(const std::string& route, Handler answer);
 
+    /// Answers every request below `/v1/messages/batches`.
+    void on_batches(Handler answer);
+
     [[nodiscard]] const Server& server() const { return server_; }
 
     /// The bodies of the requests for a message.
@@ -52,6 +55,7 @@ private:
     std::mutex mutex_;
     std::deque<Handler> script_;
     Handler otherwise_;
+    Handler batches_;
     std::map<std::string, std::deque<Handler>> file_scripts_;
     std::map<std::string, std::pair<std::string, std::string>> files_;
     Server server_;

@@ -1,0 +1,137 @@
+#include "batch/journal.hpp"
+
+#include "base/blocking.hpp"
+#include "report/read_record.hpp"
+#include "report/record.hpp"
+
+#include <fmt/core.h>
+#include <openssl/sha.h>
+
+#include <array>
+#include <charconv>
+
+namespace mathsolver::batch {
+namespace {
+
+namespace fs = std::filesystem;
+using base::field;
+using base::string_field;
+
+Key from_text(std::string_view text) {
+    Key key = 0;
+    std::from_chars(text.data(), text.data() + text.size(), key, 16);
+    return key;
+}
+
+bool is_done(std::string_view status) {
+    return status == to_string(Status::solved) || status == to_string(Status::declined);
+}
+
+} // namespace
+
+Key digest(std::string_view text) {
+    std::array<unsigned char, SHA256_DIGEST_LENGTH> hash{};
+    SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), hash.data());
+    Key key = 0;
+    for (std::size_t i = 0; i < sizeof key; ++i) {
+        key = (key << 8) | hash[i];
+    }
+    return key;
+}
+
+std::string to_text(Key key) {
+    return fmt::format("{:016x}", key);
+}
+
+Journal::Journal(const fs::path& own) : folder_(own.parent_path()) {
+    files_.emplace_back(own, LineFile::Mode::append);
+    std::vector<fs::path> others;
+    for (const auto& entry : fs::directory_iterator(folder_)) {
+        const auto name = entry.path().filename();
+        if (name != own.filename() && name.string().starts_with("journal") &&
+            name.extension() == ".jsonl") {
+            others.push_back(entry.path());
+        }
+    }
+    std::ranges::sort(others);
+    for (const auto& other : others) {
+        files_.emplace_back(other, LineFile::Mode::read);
+        load(static_cast<std::uint16_t>(files_.size() - 1));
+    }
+    load(0); // Last, so that what this run redid on an earlier day is what stands.
+}
+
+void Journal::load(std::uint16_t file) {
+    LineReader reader(files_[file]);
+    while (const auto text = reader.next()) {
+        const auto line = base::parse_json(*text).value_or(nullptr); // Null if it is torn.
+        if (base::integer_field(line, "format") > report::format_version) {
+            throw Error(ErrorKind::invalid_input,
+                        fmt::format("{} was written by a later version of mathsolver. Use that "
+                                    "version, or --fresh.",
+                                    folder_.string()));
+        }
+        const Key key = from_text(string_field(line, "key"));
+        if (const auto& result = field(line, "result"); result.is_object()) {
+            const auto& cost = field(result, "cost_usd");
+            note_result(key, file, reader.span(), is_done(string_field(result, "status")),
+                        cost.is_number() ? cost.to_number<double>() : 0);
+        } else if (field(line, "correct").is_bool() && index_.contains(key)) {
+            index_[key].graded_for = digest(string_field(line, "expected"));
+            index_[key].correct = field(line, "correct").get_bool();
+        }
+    }
+}
+
+Journal::Entry& Journal::note_result(Key key, std::uint16_t file, Span span, bool done,
+                                     double cost) {
+    Entry& entry = index_[key];
+    entry.cost += cost;
+    ++entry.tries;
+    if (done || !entry.done) {
+        entry.span = span;
+        entry.file = file;
+        entry.done = done;
+        entry.graded_for = 0;
+    }
+    return entry;
+}
+
+const Journal::Entry* Journal::find(Key key) const {
+    const auto found = index_.find(key);
+    return found == index_.end() ? nullptr : &found->second;
+}
+
+Solution Journal::read(const Entry& entry) const {
+    const auto line = base::parse_json(files_[entry.file].read(entry.span)).value_or(nullptr);
+    return report::read_result(field(line, "result"), folder_);
+}
+
+Task<Span> Journal::append(std::string line) {
+    Span span;
+    const std::function<void()> work = [&] { span = files_.front().append(line); };
+    co_await base::run_blocking(work);
+    co_return span;
+}
+
+Task<> Journal::add_result(Key key, const Solution& solution) {
+    const std::string line =
+        base::write_json(json::object{{"format", report::format_version},
+                                      {"key", to_text(key)},
+                                      {"result", report::result_object(solution, folder_)}});
+    const Span span = co_await append(line);
+    note_result(key, 0, span, is_done(to_string(solution.status)), solution.cost_usd.value_or(0))
+        .tried_in_this_run = true;
+}
+
+Task<> Journal::add_grade(Key key, std::string_view expected, bool correct) {
+    index_.at(key).graded_for = digest(expected);
+    index_.at(key).correct = correct;
+    const std::string line = base::write_json(json::object{{"format", report::format_version},
+                                                           {"key", to_text(key)},
+                                                           {"expected", expected},
+                                                           {"correct", correct}});
+    co_await append(line);
+}
+
+} // namespace mathsolver::batch

@@ -1,0 +1,77 @@
+#include "batch/line_file.hpp"
+
+#include "base/atomic_file.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <cerrno>
+
+namespace mathsolver::batch {
+
+LineFile::LineFile(const std::filesystem::path& path, Mode mode)
+    : folder_(path.parent_path()),
+      file_(::open(path.c_str(),
+                   O_CLOEXEC | (mode == Mode::read ? O_RDONLY : O_RDWR | O_CREAT | O_APPEND),
+                   0666)),
+      durable_(mode == Mode::append) {
+    if (!file_.is_open()) {
+        base::cannot_write(folder_, errno);
+    }
+    if (mode == Mode::scratch) {
+        ::unlink(path.c_str());
+    }
+}
+
+Span LineFile::append(std::string_view line) {
+    Span span{0, static_cast<std::uint32_t>(line.size())};
+    {
+        const std::scoped_lock lock(appending_);
+        const auto end = static_cast<std::uint64_t>(::lseek(file_.get(), 0, SEEK_END));
+        const bool torn = durable_ && end > 0 && read({end - 1, 1}) != "\n";
+        span.offset = end + (torn ? 1 : 0);
+        base::write_all(file_, (torn ? "\n" : "") + std::string(line) + "\n", folder_);
+    }
+    if (durable_ && ::fdatasync(file_.get()) != 0 && errno != EINVAL) {
+        base::cannot_write(folder_, errno);
+    }
+    return span;
+}
+
+std::string LineFile::read(Span span) const {
+    std::string bytes(span.size, '\0');
+    ssize_t count = 0;
+    do {
+        count = ::pread(file_.get(), bytes.data(), bytes.size(), static_cast<off_t>(span.offset));
+    } while (count < 0 && errno == EINTR);
+    if (count < 0) {
+        base::cannot_write(folder_, errno);
+    }
+    bytes.resize(static_cast<std::size_t>(count));
+    return bytes;
+}
+
+bool LineFile::try_lock(bool exclusive) const {
+    // Some cluster file systems have no locks. Refusing to run there would help nobody.
+    return ::flock(file_.get(), (exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0 ||
+           errno != EWOULDBLOCK;
+}
+
+std::optional<std::string_view> LineReader::next() {
+    auto end = buffer_.find('\n', position_);
+    while (end == std::string::npos) {
+        buffer_offset_ += position_;
+        buffer_.erase(0, std::exchange(position_, 0));
+        const auto more = file_.read({buffer_offset_ + buffer_.size(), 64U << 10});
+        if (more.empty() && buffer_.empty()) {
+            return std::nullopt;
+        }
+        const std::size_t searched = buffer_.size();
+        buffer_ += more.empty() ? "\n" : more; // A last line may lack only its newline.
+        end = buffer_.find('\n', searched);
+    }
+    span_ = {buffer_offset_ + position_, static_cast<std::uint32_t>(end - position_)};
+    return std::string_view(buffer_).substr(std::exchange(position_, end + 1), span_.size);
+}
+
+} // namespace mathsolver::batch

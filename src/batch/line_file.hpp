@@ -1,0 +1,65 @@
+#pragma once
+
+#include "base/descriptor.hpp"
+
+#include <cstdint>
+#include <filesystem>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+// Everything here blocks, and throws Error with ErrorKind::output.
+namespace mathsolver::batch {
+
+struct Span {
+    std::uint64_t offset = 0;
+    std::uint32_t size = 0;
+};
+
+/// A file of lines that is only ever appended to. Several threads may use it at once.
+class LineFile {
+public:
+    enum class Mode {
+        read,
+        append,  ///< Each line is on the disk when append() returns.
+        scratch, ///< Has no name, so nothing is left of it however the process ends.
+    };
+
+    LineFile(const std::filesystem::path& path, Mode mode);
+
+    /// A line that a crash or a full disk tore is left behind, and does not spoil the next.
+    Span append(std::string_view line);
+
+    /// Shorter at the end of the file.
+    [[nodiscard]] std::string read(Span span) const;
+
+    /// Takes the file's exclusive or shared lock until it is closed. False if another has it.
+    [[nodiscard]] bool try_lock(bool exclusive) const;
+
+private:
+    std::filesystem::path folder_;
+    base::Descriptor file_;
+    bool durable_;
+    std::mutex appending_;
+};
+
+class LineReader {
+public:
+    explicit LineReader(const LineFile& file) : file_(file) {}
+
+    /// Valid until the next call.
+    std::optional<std::string_view> next();
+
+    /// Of the line that next() last gave.
+    [[nodiscard]] Span span() const { return span_; }
+
+private:
+    const LineFile& file_;
+    std::string buffer_;
+    std::uint64_t buffer_offset_ = 0;
+    std::size_t position_ = 0;
+    Span span_;
+};
+
+} // namespace mathsolver::batch

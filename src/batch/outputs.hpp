@@ -1,0 +1,38 @@
+#pragma once
+
+#include "base/file_writer.hpp"
+#include "batch/batch_folder.hpp"
+
+#include <span>
+
+namespace mathsolver::batch {
+
+/// A cell that a spreadsheet neither runs nor turns into a date or another number.
+std::string csv_text(std::string_view text);
+
+/// The results file, the table and the document. They replace those of the last run only once they
+/// are whole.
+class Outputs {
+public:
+    Outputs(const BatchFolder& folder, const BatchOptions& options);
+
+    Task<> begin();
+
+    /// `shown` is the sample for the document, which `votes` of them agree with.
+    Task<> add(const Problem& problem, std::span<const BatchResult> results,
+               const BatchResult* shown, std::size_t votes);
+
+    /// Also notes the files' paths in the summary.
+    Task<> finish(BatchSummary& summary);
+
+private:
+    [[nodiscard]] std::string table_row(const Problem& problem, const BatchResult& result) const;
+
+    const BatchFolder& folder_;
+    const BatchOptions& options_;
+    base::FileWriter results_;
+    base::FileWriter table_;
+    base::FileWriter document_;
+};
+
+} // namespace mathsolver::batch

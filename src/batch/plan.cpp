@@ -1,0 +1,122 @@
+#include "batch/plan.hpp"
+
+#include "base/atomic_file.hpp"
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+namespace mathsolver::batch {
+namespace {
+
+using base::string_field;
+
+/// What makes an earlier result unfit if it changes. Journals hold digests of this text, so a new
+/// setting may be added to it only when it differs from its default.
+std::string solving_settings(const Options& options) {
+    std::string text = fmt::format("{} check={}", to_string(options.engine), options.check);
+    if (options.engine == EngineKind::model) {
+        text +=
+            fmt::format(" model={} effort={} max-tokens={} sandbox={} packages={} tool={} rerun={}",
+                        options.model, options.effort, options.max_tokens, options.sandbox,
+                        options.sandbox_packages, options.tool_version, options.rerun);
+    }
+    return text;
+}
+
+} // namespace
+
+Plan::Plan(const Options& options, const BatchOptions& batch, const std::atomic<bool>& abandoned)
+    : samples_(batch.samples), merge_(batch.merge), only_(batch.only.begin(), batch.only.end()) {
+    const Key content = copy_problems(options, batch, abandoned);
+    folder_.emplace(options.out, batch, content);
+    if (!journal_.emplace(folder_->file("journal", ".jsonl")).try_lock()) {
+        folder_->in_use();
+    }
+    take_stock();
+}
+
+Key Plan::copy_problems(const Options& options, const BatchOptions& batch,
+                        const std::atomic<bool>& abandoned) {
+    const anthropic::Redactor redactor(options);
+    const std::string settings = solving_settings(options);
+    std::unordered_map<Key, int> repeats;
+    std::set<std::string> unseen = only_;
+    Key content = 0;
+    int position = 0;
+
+    read_as = read_problems(batch, [&](const Problem& problem) {
+        if (abandoned) {
+            throw Error(ErrorKind::cancelled, "Interrupted.");
+        }
+        if (!items_) {
+            base::make_folder(options.out);
+            items_.emplace(options.out / ("." + base::random_id()), LineFile::Mode::scratch);
+        }
+        // The id is not part of the key, so renumbering a sheet costs nothing.
+        const Key text = digest(problem.text);
+        const Key key = digest(fmt::format("{}\n{}\n{}", settings, to_text(text), repeats[text]++));
+        content = digest(to_text(content) + to_text(text));
+        unseen.erase(problem.id);
+        if ((position++ % batch.shards) + 1 == shard_number(batch)) {
+            const json::array groups(problem.groups.begin(), problem.groups.end());
+            json::value line = json::object{{"key", to_text(key)},
+                                            {"id", problem.id},
+                                            {"text", problem.text},
+                                            {"expected", base::or_null(problem.expected)},
+                                            {"groups", groups}};
+            redactor.redact_strings(line);
+            items_->append(base::write_json(line));
+        }
+    });
+    if (!unseen.empty()) {
+        throw Error(
+            ErrorKind::invalid_input,
+            fmt::format("--only names \"{}\", but no problem has that id. --dry-run lists them.",
+                        base::excerpt(*unseen.begin(), 60)));
+    }
+    return content;
+}
+
+void Plan::take_stock() {
+    for (Cursor cursor(*this); const auto item = cursor.next();) {
+        for (const Key key : item->keys) {
+            const auto* entry = journal_->find(key);
+            const bool pending = is_pending(*item, key);
+            ++total;
+            to_solve += pending ? 1U : 0U;
+            already_done += entry != nullptr && entry->done && !pending ? 1U : 0U;
+            spent += entry != nullptr ? entry->cost : 0;
+        }
+    }
+}
+
+bool Plan::is_pending(const Item& item, Key key) const {
+    const auto* entry = journal_->find(key);
+    if (merge_ || (entry != nullptr && entry->tried_in_this_run)) {
+        return false;
+    }
+    return only_.empty() ? entry == nullptr || !entry->done : only_.contains(item.problem.id);
+}
+
+std::optional<Item> Plan::Cursor::next() {
+    const auto text = reader_.next();
+    if (!text) {
+        return std::nullopt;
+    }
+    const auto line = base::parse_json(*text).value_or(nullptr);
+    Item item;
+    item.problem.id = string_field(line, "id");
+    item.problem.text = string_field(line, "text");
+    if (base::field(line, "expected").is_string()) {
+        item.problem.expected = string_field(line, "expected");
+    }
+    for (const auto& group : base::array_field(line, "groups")) {
+        item.problem.groups.emplace_back(group.as_string());
+    }
+    for (int sample = 1; sample <= samples_; ++sample) {
+        item.keys.push_back(digest(fmt::format("{} {}", string_field(line, "key"), sample)));
+    }
+    return item;
+}
+
+} // namespace mathsolver::batch

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "anthropic/batches.hpp"
+#include "batch/batch_folder.hpp"
+#include "engine/engine.hpp"
+
+#include <unordered_set>
+
+namespace mathsolver::batch {
+
+/// Gets replies through the Message Batches service, in rounds. A problem runs until it needs a
+/// reply that is not here, which joins the next batch. When that has ended, the problem runs again
+/// from its start on the stored replies. So nothing need be remembered but the batches' ids.
+class RemoteBatches {
+public:
+    RemoteBatches(anthropic::Client& client, const Options& options, const BatchFolder& folder)
+        : client_(client), options_(options), folder_(folder) {}
+
+    /// The replies to one try of one problem.
+    class Replies final : public engine::ReplySource {
+    public:
+        Replies(RemoteBatches& batches, Key key, int earlier_tries);
+
+        Task<std::string> next_reply(std::string request_body) override;
+        [[nodiscard]] bool deferred() const override { return deferred_; }
+
+    private:
+        RemoteBatches& batches_;
+        std::string prefix_;
+        int turn_ = 0;
+        bool deferred_ = false;
+    };
+
+    /// Keeps what has been asked for from piling up. Only one caller at a time.
+    Task<> send_full_batches();
+
+    /// Sends what has been asked for, then waits for every batch, earlier runs' too.
+    Task<> complete_round();
+
+    /// Whether a batch has been paid for and not fetched. Blocks.
+    static bool has_outstanding(const BatchFolder& folder);
+
+private:
+    struct Location {
+        std::size_t file;
+        Span span;
+    };
+
+    Task<json::value> find_result(std::string custom_id);
+    Task<> submit();
+    Task<> store_id(const std::string& id);
+    Task<> fetch(std::string id);
+    void load(const std::filesystem::path& file);
+
+    anthropic::Client& client_;
+    const Options& options_;
+    const BatchFolder& folder_;
+    std::vector<std::pair<std::string, std::string>> wanted_; ///< Custom id and body.
+    std::unordered_set<Key> asked_;
+    anthropic::BatchDraft draft_;
+    std::vector<std::filesystem::path> files_;
+    std::unordered_map<Key, Location> index_;
+};
+
+} // namespace mathsolver::batch

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "batch/text_source.hpp"
+
+#include <mathsolver/batch.hpp>
+
+#include <map>
+
+// Problems written as a document rather than as a table.
+namespace mathsolver::batch {
+
+/// `line` is where the problem starts, for error messages.
+using ProblemHandler = std::function<void(Problem problem, std::size_t line)>;
+
+/// Collects the pieces of a sheet, whatever its markup, into problems.
+class SheetBuilder {
+public:
+    SheetBuilder(bool use_preamble, ProblemHandler on_problem)
+        : use_preamble_(use_preamble), on_problem_(std::move(on_problem)) {}
+
+    /// Text up to the next problem goes with each problem of this section.
+    void begin_section();
+
+    /// An empty label counts on from the last problem.
+    void begin_problem(std::string label, std::size_t line);
+
+    /// Adds to the open problem; before the first one, to the preamble.
+    void add_text(std::string_view text);
+
+    /// Puts a macro's definition in front of the text that is using it, once.
+    void add_definition(std::string_view definition);
+    void set_answer(std::string_view answer);
+
+    /// Passes on the open problem.
+    void end_problem();
+
+    [[nodiscard]] bool in_problem() const { return open_.has_value(); }
+    [[nodiscard]] std::string describe(std::string_view problems_are) const;
+
+private:
+    std::string& current_text();
+
+    bool use_preamble_;
+    ProblemHandler on_problem_;
+    std::string preamble_;
+    std::optional<std::string> section_;
+    std::optional<Problem> open_;
+    std::size_t open_line_ = 0;
+    std::size_t count_ = 0;
+    std::map<std::string, int> uses_of_label_;
+    bool shared_text_ = false;
+};
+
+// Each returns how it read the file.
+
+/// Markdown, or plain text with or without numbers. `format` may force `lines` or `paragraphs`.
+std::string read_text_sheet(TextSource& source, std::string_view format, SheetBuilder& sheet);
+std::string read_plain_text(TextSource& source, std::string_view format, SheetBuilder& sheet);
+std::string read_latex_sheet(TextSource& source, SheetBuilder& sheet);
+
+/// For `Problem 3: text`, `**Q3.** text` or `第3题 text`: the label and the text.
+std::optional<std::pair<std::string, std::string>> read_problem_label(std::string_view line);
+
+/// How much of a file is looked at to choose between its readings.
+constexpr std::size_t sample_size = std::size_t{1} << 20;
+
+} // namespace mathsolver::batch

@@ -1,0 +1,215 @@
+// solve_batch: solves in any order, and follows behind in the file's order to publish.
+
+#include "anthropic/models.hpp"
+#include "base/blocking.hpp"
+#include "base/wakeup.hpp"
+#include "batch/outputs.hpp"
+#include "batch/solving.hpp"
+#include "batch/tally.hpp"
+#include "sandbox/backends.hpp"
+
+#include <fmt/core.h>
+
+namespace mathsolver {
+namespace batch {
+namespace {
+
+bool has_price(const Options& options) {
+    return options.engine == EngineKind::formula || anthropic::cost_usd(options.model, {}, false);
+}
+
+void validate(const BatchOptions& batch, const Options& options) {
+    const auto require = [](bool holds, const char* rule) {
+        if (!holds) {
+            throw Error(ErrorKind::invalid_input, rule);
+        }
+    };
+    require(batch.jobs >= 0, "--jobs cannot be negative.");
+    require(batch.samples >= 1 && batch.samples <= 10'000, "--samples must be from 1 to 10000.");
+    require(batch.shards >= 1 && batch.shard >= 0 && batch.shard <= batch.shards,
+            "--shard must be I/N, with I from 1 to N (or from 0 to N-1).");
+    require(!batch.budget || *batch.budget > 0, "--budget must be above 0.");
+    require(!batch.budget || has_price(options),
+            "The price of this model is not known, so --budget cannot be kept. Leave it out.");
+    require(!batch.fresh || (batch.shards == 1 && !batch.merge),
+            "--fresh would set the other shards' results aside. Choose another --out instead.");
+    require(!batch.merge || batch.only.empty(), "--merge solves nothing, so leave out --only.");
+    if (batch.batch_api) {
+        require(options.engine == EngineKind::model,
+                "--batch-api needs a model. Set ANTHROPIC_API_KEY.");
+        require(!batch.budget, "The Batches service tells the cost only at the end, so --budget "
+                               "cannot be kept. Leave it out.");
+        require(options.tools.empty() &&
+                    sandbox::choose_place(options, anthropic::is_claude(options.model)) !=
+                        sandbox::Place::ours,
+                "--batch-api cannot run tools on this machine. Use --sandbox hosted or none.");
+    }
+}
+
+class BatchRun {
+public:
+    BatchRun(const asio::any_io_executor& executor, Solver::Services& services,
+             const BatchOptions& options, Plan& plan, const BatchObserver& observer)
+        : services_(services), options_(options), plan_(plan), observer_(observer),
+          marker_(services.workers, plan.journal(), warner()), settled_(executor),
+          solving_({services, options, plan, marker_, warner(), [this] { settled_.notify(); }}),
+          outputs_(plan.folder(), options), tally_(options.group_by, options.samples),
+          group_(executor) {}
+
+    Task<BatchSummary> run() {
+        observer_(
+            BatchStarted{plan_.read_as, plan_.folder().path(), plan_.total, plan_.already_done});
+        co_await base::race(group_.run(solve_and_publish()), report_progress());
+
+        BatchSummary summary = tally_.summary();
+        if (has_price(services_.options)) {
+            summary.cost_usd = solving_.progress().cost_usd;
+        }
+        summary.seconds = Seconds(Clock::now() - started_).count();
+        summary.stopped = stopped_;
+        co_await outputs_.finish(summary);
+        co_return summary;
+    }
+
+private:
+    std::function<void(std::string)> warner() {
+        return [this](std::string text) { observer_(Notice{std::move(text)}); };
+    }
+
+    Task<> solve_and_publish() {
+        group_.spawn(publish());
+        try {
+            co_await solving_.run();
+        } catch (const Error& error) {
+            stopped_ = error;
+        }
+        solving_is_over_ = true;
+        settled_.notify();
+    }
+
+    Task<> report_progress() {
+        for (;;) {
+            co_await base::sleep_for(services_.options.heartbeat);
+            BatchProgress progress = solving_.progress();
+            progress.elapsed = Clock::now() - started_;
+            const std::size_t settled = progress.done + progress.failed - plan_.already_done;
+            if (settled > 0 && !options_.batch_api) {
+                progress.time_left = progress.elapsed * (plan_.to_solve - settled) / settled;
+            }
+            observer_(progress);
+        }
+    }
+
+    Task<> publish() {
+        co_await outputs_.begin();
+        Plan::Cursor cursor(plan_);
+        std::optional<Item> item;
+        const std::function<void()> read = [&] { item = cursor.next(); };
+        for (;;) {
+            co_await base::run_blocking(read);
+            if (!item) {
+                co_return;
+            }
+            const std::vector<BatchResult> results = co_await results_of(*item);
+            const Marker::Vote vote = co_await marker_.majority(results);
+            tally_.add(item->problem, results, vote.winner);
+            co_await outputs_.add(item->problem, results, vote.winner, vote.votes);
+        }
+    }
+
+    Task<std::vector<BatchResult>> results_of(const Item& item) {
+        std::vector<BatchResult> results;
+        int sample = 0;
+        for (const Key key : item.keys) {
+            ++sample;
+            while (!solving_is_over_ &&
+                   (plan_.is_pending(item, key) || solving_.is_busy_with(key))) {
+                co_await settled_.wait();
+            }
+            const auto* entry = plan_.journal().find(key);
+            if (entry == nullptr) {
+                continue;
+            }
+            BatchResult& result = results.emplace_back();
+            const std::function<void()> read = [&] {
+                result.solution = plan_.journal().read(*entry);
+            };
+            co_await base::run_blocking(read);
+            result.solution.id = item.problem.id; // The sheet may have been renumbered since.
+            result.sample = sample;
+            result.expected = item.problem.expected;
+            result.correct = co_await marker_.mark(item.problem, key, result.solution);
+            observer_(result);
+        }
+        co_return results;
+    }
+
+    Solver::Services& services_;
+    const BatchOptions& options_;
+    Plan& plan_;
+    const BatchObserver& observer_;
+    Marker marker_;
+    base::Wakeup settled_;
+    Solving solving_;
+    Outputs outputs_;
+    Tally tally_;
+    base::TaskGroup group_;
+    Clock::time_point started_ = Clock::now();
+    std::optional<Error> stopped_;
+    bool solving_is_over_ = false;
+};
+
+/// Shared with the thread that reads the file, which may be left waiting on a pipe.
+struct Preparation {
+    void prepare() {
+        const Plan& made = plan.emplace(options, batch, abandoned);
+        if (!batch.batch_api && !batch.merge && RemoteBatches::has_outstanding(made.folder())) {
+            throw Error(ErrorKind::invalid_input,
+                        "Problems of this batch are at the Batches service, and are paid for. Add "
+                        "--batch-api to fetch them, or --fresh to give them up.");
+        }
+    }
+
+    Options options;
+    BatchOptions batch;
+    std::atomic<bool> abandoned = false;
+    std::optional<Plan> plan;
+};
+
+Task<BatchSummary> run_batch(std::shared_ptr<Solver::Services> services, BatchOptions options,
+                             BatchObserver observer) {
+    validate(options, services->options);
+    const auto preparation = std::make_shared<Preparation>();
+    preparation->options = services->options;
+    preparation->batch = options;
+    const std::function<void()> prepare = [preparation] { preparation->prepare(); };
+    try {
+        co_await base::run_abandonable(prepare);
+    } catch (...) {
+        preparation->abandoned = true;
+        throw;
+    }
+    // Ours alone from here, so that its locks are given up the moment this call ends.
+    const std::unique_ptr<Preparation, void (*)(Preparation*)> unlock(
+        preparation.get(), [](Preparation* done) { done->plan.reset(); });
+    BatchRun run(co_await asio::this_coro::executor, *services, options, *preparation->plan,
+                 observer);
+    co_return co_await run.run();
+}
+
+} // namespace
+} // namespace batch
+
+Task<BatchSummary> solve_batch(const Solver& solver, BatchOptions options) {
+    return solve_batch(solver, std::move(options), nullptr);
+}
+
+Task<BatchSummary> solve_batch(const Solver& solver, BatchOptions options, BatchObserver observer) {
+    if (!observer) {
+        observer = [](const BatchEvent&) {};
+    }
+    return base::throwing_only_error(
+        batch::run_batch(Solver::Services::of(solver), std::move(options), std::move(observer)));
+}
+
+} // namespace mathsolver

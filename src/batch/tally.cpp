@@ -1,0 +1,94 @@
+#include "batch/tally.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mathsolver::batch {
+
+void Tally::Mean::add(double value) {
+    ++count;
+    sum += value;
+    squares += value * value;
+}
+
+std::optional<double> Tally::Mean::mean() const {
+    return count > 0 ? std::optional(sum / count) : std::nullopt;
+}
+
+void Tally::Marks::add(std::size_t more_scored, std::size_t more_correct) {
+    scored += more_scored;
+    correct += more_correct;
+    if (more_scored > 0) {
+        by_problem.add(static_cast<double>(more_correct) / static_cast<double>(more_scored));
+    }
+}
+
+Score Tally::Marks::score() const {
+    Score score{scored, correct, by_problem.mean(), std::nullopt};
+    if (const auto mean = score.accuracy) {
+        const double variance = (by_problem.squares / by_problem.count) - (*mean * *mean);
+        score.standard_error = std::sqrt(std::max(variance, 0.0) / by_problem.count);
+    }
+    return score;
+}
+
+void Tally::add(const Problem& problem, std::span<const BatchResult> results,
+                const BatchResult* majority) {
+    summary_.total += static_cast<std::size_t>(samples_);
+    summary_.missing += static_cast<std::size_t>(samples_) - results.size();
+    std::size_t scored = 0;
+    std::size_t correct = 0;
+    for (const BatchResult& result : results) {
+        count(result.solution);
+        scored += result.correct ? 1U : 0U;
+        correct += result.correct == true ? 1U : 0U;
+    }
+    marks_.add(scored, correct);
+    for (std::size_t column = 0; column < group_by_.size(); ++column) {
+        groups_[group_by_[column]][problem.groups[column]].add(scored, correct);
+    }
+    if (samples_ == 1 || scored == 0) {
+        return;
+    }
+    majority_.add(majority != nullptr && majority->correct == true ? 1 : 0);
+    // The chance that k samples, drawn from these without replacement, are all wrong.
+    double all_wrong = 1;
+    for (std::size_t drawn = 0; drawn < scored; ++drawn) {
+        const std::size_t wrong_left = scored - std::min(scored, correct + drawn);
+        all_wrong *= static_cast<double>(wrong_left) / static_cast<double>(scored - drawn);
+        pass_at_[static_cast<int>(drawn) + 1].add(1 - all_wrong);
+    }
+}
+
+void Tally::count(const Solution& solution) {
+    switch (solution.status) {
+    case Status::solved: ++summary_.solved; break;
+    case Status::declined: ++summary_.declined; break;
+    case Status::incomplete: ++summary_.incomplete; break;
+    case Status::failed: ++summary_.failed; break;
+    }
+    summary_.verified += solution.check.verdict == Verdict::verified ? 1U : 0U;
+    summary_.refuted += solution.check.verdict == Verdict::refuted ? 1U : 0U;
+    for (const auto tokens :
+         {&Usage::input_tokens, &Usage::output_tokens, &Usage::cache_creation_input_tokens,
+          &Usage::cache_read_input_tokens}) {
+        summary_.usage.*tokens += solution.usage.*tokens;
+    }
+}
+
+BatchSummary Tally::summary() const {
+    BatchSummary summary = summary_;
+    summary.score = marks_.score();
+    for (const auto& [column, values] : groups_) {
+        for (const auto& [value, marks] : values) {
+            summary.groups[column][value] = marks.score();
+        }
+    }
+    for (const auto& [k, mean] : pass_at_) {
+        summary.pass_at[k] = mean.mean().value_or(0);
+    }
+    summary.majority_accuracy = majority_.mean();
+    return summary;
+}
+
+} // namespace mathsolver::batch

@@ -1,0 +1,121 @@
+#include "support/harness.hpp"
+
+#include <fmt/core.h>
+
+namespace mathsolver::test {
+namespace {
+
+/// Each problem as `id: text|`, with `=expected` if there is one.
+std::string read(const std::string& name, std::string_view content, BatchOptions options = {}) {
+    const TempFolder folder;
+    options.file = folder.write(name, content);
+    std::string text;
+    read_problems(options, [&](const Problem& problem) {
+        text += fmt::format("{}: {}{}|", problem.id, problem.text,
+                            problem.expected ? " =" + *problem.expected : "");
+    });
+    return text;
+}
+
+std::string refusal(const std::string& name, std::string_view content) {
+    return error_from([&] { read(name, content); }).what();
+}
+
+} // namespace
+
+TEST_CASE("the same two problems, in every format") {
+    for (const auto& [name, content] : std::vector<std::pair<std::string, std::string>>{
+             {"a.txt", "factor x^2-49\nsolve 2x = 1"},
+             {"a.txt", "# Week 3\r\n\r\nfactor x^2-49\r\n\r\n\r\nsolve 2x = 1\r\n"},
+             {"a.txt", "1. factor x^2-49\n2) solve 2x = 1\n"},
+             {"a.txt", "Problem 1: factor x^2-49\n\nQ2. solve 2x = 1\n"},
+             {"a.txt", "1、factor x^2-49\n2、solve 2x = 1\n"},
+             {"a.md", "---\ntitle: x\n---\n# Sheet\n<!-- 9. old -->\n1. factor x^2-49\n\n---\n2. "
+                      "solve 2x = 1"},
+             {"a.md",
+              "# Sheet\n## Problem 1 (10 marks)\nfactor x^2-49\n## Problem 2: Lines\nsolve 2x = 1"},
+             {"a.md", "**Exercise 1.** factor x^2-49\n\n**Exercise 2.** solve 2x = 1"},
+             {"a.md", "# Sheet\n## Squares\nfactor x^2-49\n## solve 2x = 1\n"},
+             {"a.md", "# Sheet\n- factor x^2-49\n- solve 2x = 1"},
+             {"a.tex", "\\begin{enumerate}[1.]\n \\item factor x^2-49 % easy\n \\item solve 2x = "
+                       "1\n\\end{enumerate}"},
+             {"a.tex", "\\begin{problem}[Squares]factor "
+                       "x^2-49\\end{problem}\n\\begin{solution}No\\end{solution}\n"
+                       "\\begin{problem}solve 2x = 1\\end{problem}"},
+             {"a.tex", "\\section*{Problem 1}\nfactor x^2-49\n\\section*{Problem 2}\nsolve 2x = 1"},
+             {"a.tex", "\\begin{questions}\\question[5] factor x^2-49\n\\question solve 2x = "
+                       "1\\end{questions}"},
+             {"a.csv", "Week 3\n\nQuestion\nfactor x^2-49\n\nsolve 2x = 1"},
+             {"a.tsv", "ID\tProblem\n1\tfactor x^2-49\n2\tsolve 2x = 1\n"},
+             {"piped", "id;problem\n1;factor x^2-49\n2;solve 2x = 1\n"},
+             {"a.json", R"({"title": "Sheet", "problems": ["factor x^2-49", "solve 2x = 1"]})"},
+             {"piped",
+              "\xEF\xBB\xBF{\"problem\":\"factor x^2-49\"}\n{\"Question\":\"solve 2x = 1\"}"},
+         }) {
+        CAPTURE(content);
+        CHECK(read(name, content) == "1: factor x^2-49|2: solve 2x = 1|");
+    }
+}
+
+TEST_CASE("blank lines divide paragraphs, unless they are gaps in a list") {
+    CHECK(read("a.txt", "Let f(x) = x^3.\n(a) Find f'.\n(b) Sketch it.\n\nsolve 2x = 1") ==
+          "1: Let f(x) = x^3.\n(a) Find f'.\n(b) Sketch it.|2: solve 2x = 1|");
+    CHECK(read("a.txt", "factor 12\nfactor 15\n\nfactor 21") ==
+          "1: factor 12|2: factor 15|3: factor 21|");
+
+    const auto* unclear = "\nfactor 12\nfactor 15\nfactor 21\n2 + 2\n\nfactor 35";
+    CHECK(refusal("a.txt", unclear) == Has("line 2: the lines from here"));
+    BatchOptions options;
+    options.input_format = "lines";
+    CHECK(read("a.txt", unclear, options) == Has("|5: factor 35|"));
+}
+
+TEST_CASE("a Markdown sheet keeps parts together, and shares its preamble") {
+    const auto* sheet = "# Sheet\n\nLet f(x) = x^2.\n\n"
+                        "## Algebra\n\n1. Find\n   1. f(2),\n   2. f(3).\n\n   **Answer:** x**2\n"
+                        "2. Simplify\n\n$$\n1. + x\n$$\n\n"
+                        "## Calculus\n\nDifferentiate:\n\n1. f(2x)\n\nIntegrate:\n\n2. f(3x)\n";
+    CHECK(read("a.md", sheet) == "1: Let f(x) = x^2.\n\nFind\n1. f(2),\n2. f(3). =x**2|"
+                                 "2: Let f(x) = x^2.\n\nSimplify\n\n$$\n1. + x\n$$|"
+                                 "1-2: Let f(x) = x^2.\n\nDifferentiate:\n\nf(2x)|"
+                                 "2-2: Let f(x) = x^2.\n\nIntegrate:\n\nf(3x)|");
+    BatchOptions options;
+    options.preamble = false;
+    CHECK(read("a.md", sheet, options) != Has("Let f"));
+}
+
+TEST_CASE("a LaTeX sheet keeps parts together, and brings the macros that are used") {
+    CHECK(read("a.tex", R"(\documentclass[a4paper]{article}
+\newcommand{\R}{\mathbb{R}}
+\title{Sheet}
+\begin{document}
+\maketitle
+Let $a = 5\%$.
+\begin{enumerate}
+  \item For $x \in \R$:
+  \begin{enumerate}\item find $ax$, \item find $\frac{a}{x}$.\end{enumerate}
+  \item Invert \begin{pmatrix} a \\ 1 \end{pmatrix}.\vspace{2cm}
+\end{enumerate}
+\end{document})") == "1: Let $a = 5\\%$.\n\n\\newcommand{\\R}{\\mathbb{R}}\n For $x \\in \\R$:\n"
+                     "(a) find $ax$, (b) find $\\frac{a}{x}$.|"
+                     "2: Let $a = 5\\%$.\n\nInvert \\begin{pmatrix} a \\\\ 1 \\end{pmatrix}.|");
+}
+
+TEST_CASE("the expected answer is taken out of a worked solution") {
+    CHECK(read("a.jsonl", R"({"question": "q", "answer": "2 + 2 = 4\n#### 4"}
+                             {"problem": "p", "solution": "So $\\boxed{\\pi}$.", "unique_id": "u/1"}
+                             {"problem": "r", "solution": "Trivial."})") ==
+          "1: q =4|u/1: p =\\pi|3: r|");
+}
+
+TEST_CASE("a bad file is refused with its line and the cause") {
+    CHECK(refusal("a.jsonl", "{\"problem\": \"a\"}\n{\"text\": \"b\"}") ==
+          Has("line 2: there is no field \"problem\" (found: text)"));
+    CHECK(refusal("a.csv", "id,problem\n1,a\n1,b") == Has("line 3: the id \"1\" is used twice"));
+    CHECK(refusal("a.csv", "id,problem\n1,a\n2,") == Has("line 3: the problem is empty"));
+    CHECK(refusal("a.tex", "\n\\begin{enumerate}\\item a") == Has("line 2: a list begins here"));
+    CHECK(refusal("a.tex", "\\input{more}") == Has("another file"));
+    CHECK(refusal("a.txt", "\n \n") == Has("no problem"));
+}
+
+} // namespace mathsolver::test
