@@ -45,7 +45,7 @@ install_build_tools() {
     install_packages g++ cmake ninja-build pkgconf ca-certificates \
         "libboost$boost-dev" "libboost-json$boost-dev" "libboost-url$boost-dev" \
         libssl-dev libfmt-dev libcli11-dev libutf8proc-dev doctest-dev \
-        python3-venv fonts-wqy-microhei
+        python3-venv bubblewrap fonts-wqy-microhei
 }
 
 # install_python REQUIREMENTS [DISTRIBUTION_PACKAGES_FOR_THE_FALLBACK...]

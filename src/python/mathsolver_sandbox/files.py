@@ -109,7 +109,8 @@ def read(path: str, offset: int = 0, limit: int = 2000) -> Message:
             return {"content": "", "notice": "The file exists but is empty."}
         if _is_binary(path, start):
             if size > PAGE_BYTES:
-                raise Failure("too_large", f"{path} is binary and over {PAGE_BYTES} bytes")
+                limit_text = f"Binary file exceeds maximum preview size of {PAGE_BYTES} bytes"
+                raise Failure("too_large", f"File '{path}': {limit_text}")
             return {"base64": base64.b64encode(start + file.read(PAGE_BYTES)).decode()}
         if limit <= 0:
             return {"content": ""}

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "support/program.hpp"
+
+#include <fcntl.h>
+
+#include <cstdlib>
+#include <thread>
+
+namespace mathsolver::test {
+
+/// Keeps the sandboxes of one test, and of the programs that it starts, in a folder of its own.
+class SandboxStore {
+public:
+    SandboxStore() { ::setenv("XDG_STATE_HOME", folder_.path().c_str(), 1); }
+    SandboxStore(const SandboxStore&) = delete;
+    SandboxStore& operator=(const SandboxStore&) = delete;
+    ~SandboxStore() { ::unsetenv("XDG_STATE_HOME"); }
+
+    [[nodiscard]] fs::path path() const { return folder_.path() / "mathsolver" / "sandboxes"; }
+    [[nodiscard]] bool is_empty() const { return !fs::exists(path()) || fs::is_empty(path()); }
+
+    [[nodiscard]] Launch use_in(Launch launch) const {
+        launch.environment.push_back("XDG_STATE_HOME=" + folder_.path().string());
+        return launch;
+    }
+
+private:
+    TempFolder folder_;
+};
+
+/// A backend with nothing but `execute`, and no more than Sandbox promises of that. Its commands
+/// run in the local sandbox, so that no test runs anything unconfined.
+class ExecuteOnly final : public Sandbox {
+public:
+    explicit ExecuteOnly(std::shared_ptr<Sandbox> inner) : inner_(std::move(inner)) {}
+
+    Task<Execution> execute(std::string command, Seconds timeout) override {
+        if (command.size() > (std::size_t{120} << 10)) {
+            throw Error(ErrorKind::sandbox, "Argument list too long");
+        }
+        return inner_->execute(std::move(command), timeout);
+    }
+
+private:
+    std::shared_ptr<Sandbox> inner_;
+};
+
+/// Waits for what another process will bring about.
+inline bool eventually(const std::function<bool()>& condition) {
+    for (int i = 0; i < 1000 && !condition(); ++i) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+    return condition();
+}
+
+/// Whether a process on this machine has `text` in its command line.
+inline bool is_running(std::string_view text) {
+    for (const auto& entry : fs::directory_iterator("/proc")) {
+        const base::Descriptor file(::open((entry.path() / "cmdline").c_str(), O_RDONLY));
+        std::string line(4096, '\0');
+        if (::read(file.get(), line.data(), line.size()) > 0 && line == Has(text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// A reply that calls tools: a name and an input for each.
+inline Reply calls(const std::vector<std::pair<std::string, json::object>>& wanted) {
+    static int number = 0;
+    Reply reply;
+    for (const auto& [name, input] : wanted) {
+        reply.call("tool_use", "toolu_" + std::to_string(++number), name, input);
+    }
+    return reply.stop("tool_use");
+}
+
+inline std::pair<std::string, json::object> python(std::string_view code) {
+    return {"python", {{"code", code}}};
+}
+
+inline std::pair<std::string, json::object> shell(std::string_view command) {
+    return {"execute", {{"command", command}}};
+}
+
+} // namespace mathsolver::test
