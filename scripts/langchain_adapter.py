@@ -92,7 +92,9 @@ class Adapter(protocol.SandboxBackendProtocol):
 
 
 def error_code(result):
-    return result.stderr.decode().rpartition("(")[2].partition(")")[0] if result.returncode else None
+    return (
+        result.stderr.decode().rpartition("(")[2].partition(")")[0] if result.returncode else None
+    )
 
 
 class TestLocalSandbox(SandboxIntegrationTests):

@@ -200,7 +200,10 @@ private:
         if (!is_named) {
             target /= source.filename();
         }
-        base::AtomicFile file(target.has_parent_path() ? target.parent_path() : ".");
+        if (!target.has_parent_path()) {
+            target = "." / target;
+        }
+        base::AtomicFile file(target.parent_path());
         file.append(content);
         const fs::path near = file.publish_near(target);
         if (is_named && near != target && fs::is_regular_file(target, error)) {

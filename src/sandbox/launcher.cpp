@@ -13,23 +13,13 @@
 namespace mathsolver::sandbox {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t longest_reply = std::size_t{128} << 20;
 
-std::string user_folder(const char* variable, const char* below_home, const char* name) {
-    const auto absolute_path = [](const char* source) {
-        const char* value = std::getenv(source);
-        return fs::path(value != nullptr && *value == '/' ? value : "");
-    };
-    fs::path folder = absolute_path(variable);
-    if (const auto home = absolute_path("HOME"); folder.empty() && !home.empty()) {
-        folder = home / below_home;
-    }
-    if (folder.empty()) {
-        return fs::temp_directory_path() / fmt::format("mathsolver-{}", ::geteuid()) / name;
-    }
-    return folder / "mathsolver" / name;
+/// The launcher expands the tilde.
+std::string user_folder(const char* variable, const char* otherwise, const char* name) {
+    const char* value = std::getenv(variable);
+    return fmt::format("{}/mathsolver/{}", value != nullptr && *value == '/' ? value : otherwise,
+                       name);
 }
 
 /// Commas and spaces separate them, except the comma in `numba>=0.59,<1` or `a[b,c]`.
@@ -80,8 +70,8 @@ Error unusable_python(const Options& options, std::string_view reason) {
 json::object opening(std::string_view action, const Options& options) {
     return {{"action", action},
             {"sources", runtime_sources(true)},
-            {"store", user_folder("XDG_STATE_HOME", ".local/state", "sandboxes")},
-            {"cache", user_folder("XDG_CACHE_HOME", ".cache", "packages")},
+            {"store", user_folder("XDG_STATE_HOME", "~/.local/state", "sandboxes")},
+            {"cache", user_folder("XDG_CACHE_HOME", "~/.cache", "packages")},
             {"name", options.sandbox_name},
             {"ttl", options.sandbox_ttl.count()},
             {"packages", requirements_in(options.sandbox_packages)},

@@ -66,6 +66,12 @@ TEST_CASE_FIXTURE(ByHand, "a named sandbox is shared, safe while in use, and exp
     CHECK(store.is_empty());
 }
 
+TEST_CASE_FIXTURE(ByHand, "a lower disk limit, or a closed home, costs a named sandbox nothing") {
+    CHECK(sandbox({"exec", "--name", "n", "--", "head -c 3M /dev/zero > big; chmod 0 ~"}) == 0);
+    CHECK(sandbox({"exec", "--name", "n", "--sandbox-disk", "1", "--", "wc -c < big"}) == 0);
+    CHECK(out == "3145728\n");
+}
+
 TEST_CASE_FIXTURE(ByHand, "bad usage of the sandbox command makes nothing") {
     for (const auto& words :
          std::vector<std::vector<std::string>>{{},

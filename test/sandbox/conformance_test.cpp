@@ -183,9 +183,9 @@ TEST_CASE("files are written, edited, listed and deleted, whatever their names")
         CHECK(bench.content(path) == "1;2;two;");
 
         bench.run(
-            R"(cd /tmp/d; mkdir sub; ln -s sub link; ln -s gone dangling; printf '\377' > sub/b
-                     touch "sub/$(printf '\377')") ");
-            CHECK(bench.edit("/tmp/d/sub/b", "a", "b") == Has("not_text"));
+            R"sh(cd /tmp/d; mkdir sub; ln -s sub link; ln -s gone dangling; printf '\377' > sub/b
+                     touch "sub/$(printf '\377')")sh");
+        CHECK(bench.edit("/tmp/d/sub/b", "a", "b") == Has("not_text"));
         CHECK(bench.call("ls", {{"path", "/tmp/d"}}) ==
               path + "\n/tmp/d/dangling\n/tmp/d/link\n/tmp/d/sub/\n");
         CHECK(bench.call("ls", {{"path", path}}) == Has("not_a_directory"));

@@ -168,13 +168,13 @@ TEST_CASE_FIXTURE(Local, "guard: processes are limited, and the sandbox goes on"
     CHECK(eventually([&] { return run("echo on").output == "on\n"; }));
 }
 
-TEST_CASE_FIXTURE(Local, "guard: it is the same for an ordinary user") {
+TEST_CASE_FIXTURE(Local, "guard: it is the same for an ordinary user, even one with no home") {
     const fs::path program = outside.path() / "program";
     fs::copy_file(MATHSOLVER_PROGRAM, program);
     Launch launch =
         exec(fmt::format("cat {}; mkdir -p a/b; chmod 0 a; {}", canary.string(), spawn_many));
     launch.command[0] = program;
-    launch.environment = {"XDG_STATE_HOME=" + outside.path().string(),
+    launch.environment = {"XDG_STATE_HOME=/proc/not-writable", "TMPDIR=" + outside.path().string(),
                           "MATHSOLVER_PYTHON=/usr/bin/python3", "MATHSOLVER_SANDBOX_PROCESSES=20"};
     if (::geteuid() == 0) {
         prepend(launch, {"/usr/bin/setpriv", "--reuid=54321", "--regid=54321", "--clear-groups"});
@@ -184,7 +184,7 @@ TEST_CASE_FIXTURE(Local, "guard: it is the same for an ordinary user") {
     CHECK(ordinary.out == Has("No such file"));
     CHECK(ordinary.out != Has("\n30\n"));
     CHECK(ordinary.err == Has("process limit of 20"));
-    CHECK(fs::is_empty(outside.path() / "mathsolver" / "sandboxes"));
+    CHECK(std::distance(fs::directory_iterator(outside.path()), {}) == 2);
 }
 
 TEST_CASE_FIXTURE(Local, "guard: nothing outlives the program, however it ends") {

@@ -70,8 +70,8 @@ TEST_CASE_FIXTURE(Recorded, "verify repeats a hosted solution's edits and comman
           Has(R"(Run 1 of 2 differs: at line 1 the record has "41", and it now printed "42")"));
     CHECK(verify(altered(record, "import sys", "import sys, hosted_only")) == 3);
     CHECK(said == Has("No module named 'hosted_only'"));
-    CHECK(verify(altered(record, "import sys", "1/0")) == 1);
-    CHECK(said == Has("ZeroDivisionError"));
+    CHECK(verify(altered(record, "echo done", "exit 4")) == 1);
+    CHECK(said == Has("Run 2 of 2 differs: it succeeded before, and now failed with exit code 4"));
     CHECK(store.is_empty());
 }
 

@@ -184,9 +184,9 @@ TEST_CASE_FIXTURE(ToolScene, "a model that never stops calling is stopped") {
 
 TEST_CASE_FIXTURE(ToolScene, "the quirks of local servers do not lose a call") {
     add_tool("mine", repeat_x);
-    const auto stream = [](const std::vector<const char*>& events, std::string_view reason) {
+    const auto stream = [](const std::vector<const char*>& payloads, std::string_view reason) {
         std::string text = Reply().opening();
-        for (const char* one : events) {
+        for (const char* one : payloads) {
             text += event(one);
         }
         return streams(text + Reply().stop(reason).ending() + "data: [DONE]\n\n");

@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import sys
+import tempfile
 import zipfile
 from typing import IO
 
@@ -27,9 +28,9 @@ def install(path: str, encoded_sources: str) -> None:
 
 
 def launch() -> None:
-    """On the host, for the local backend. The archive never touches the disk."""
+    """On the host, for the local backend. The archive has no name, so it cannot be left behind."""
     request = json.loads(sys.stdin.buffer.readline())
-    with open(os.memfd_create("runtime"), "w+b") as file:
+    with tempfile.TemporaryFile() as file:
         _pack(request.pop("sources"), file)
         archive = f"/proc/self/fd/{file.fileno()}"
         sys.path.insert(0, archive)

@@ -5,6 +5,7 @@ import os
 import shutil
 import site
 import sys
+import tempfile
 from dataclasses import dataclass, field
 
 from ..protocol import Failure, Message
@@ -59,7 +60,9 @@ class Plan:
             self.writable.append(source)
 
     def add_file(self, target: str, content: bytes) -> None:
-        descriptor = os.memfd_create("file")
+        # Not memfd_create, which conda's Python lacks.
+        descriptor, name = tempfile.mkstemp()
+        os.unlink(name)
         os.pwrite(descriptor, content, 0)
         self.descriptors.append(descriptor)
         self.arguments += ["--file", str(descriptor), target]

@@ -2,6 +2,9 @@
 
 import os
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from ..protocol import Failure, Message, encode, error_reply
 from . import bubblewrap, packages, privileges
@@ -9,7 +12,7 @@ from .store import Store
 
 
 def _run(request: Message, archive: str, store: Store) -> None:
-    extra = packages.install(request["packages"], request["cache"])
+    extra = packages.install(request["packages"], os.path.expanduser(request["cache"]))
     with store.use(request["name"], request["ttl"]) as workspace:
         limits = {**request["limits"], "ttl": workspace.ttl}
         plan = bubblewrap.plan(workspace.path, extra, archive, limits)
@@ -18,18 +21,31 @@ def _run(request: Message, archive: str, store: Store) -> None:
         raise bubblewrap.explain(complaint)
 
 
+@contextmanager
+def _store(request: Message) -> Iterator[Store]:
+    """A sandbox with no name need not be found again, so it can do without a home."""
+    root = os.path.expanduser(request["store"])
+    with suppress(OSError):
+        os.makedirs(root, mode=0o700, exist_ok=True)
+    if os.access(root, os.W_OK) or request["name"] or request["action"] != "run":
+        yield Store(root)
+    else:
+        with tempfile.TemporaryDirectory(prefix="mathsolver-") as temporary:
+            yield Store(temporary)
+
+
 def main(request: Message, archive: str) -> None:
     """The supervisor announces a sandbox that has started. Anything else is answered here."""
     reply: Message = {}
     try:
-        store = Store(request["store"])
-        store.sweep()
-        if request["action"] == "list":
-            reply = {"sandboxes": store.describe()}
-        elif request["action"] == "delete":
-            store.delete(request["name"])
-        else:
-            _run(request, archive, store)
+        with _store(request) as store:
+            store.sweep()
+            if request["action"] == "list":
+                reply = {"sandboxes": store.describe()}
+            elif request["action"] == "delete":
+                store.delete(request["name"])
+            else:
+                _run(request, archive, store)
     except Failure as failure:
         reply = error_reply(failure)
     except OSError as error:

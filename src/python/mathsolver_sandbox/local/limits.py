@@ -37,6 +37,8 @@ class Limits:
             "disk": f"the sandbox's disk limit of {disk} MiB",
             "processes": f"the sandbox's process limit of {processes}",
         }
+        # A named sandbox may have been filled under a higher limit, and must not lose that.
+        self._disk_allowed = max(self._disk, usage.disk() + 2 * _ROOM_TO_CLEAR_UP)
         self._lock = threading.Lock()
         self.breaches: list[str] = []
         """Each limit for which everything was killed, in order."""
@@ -59,11 +61,11 @@ class Limits:
             found = usage.processes()
             if found.tasks > self._processes:
                 self._stop_everything("processes")
-            elif found.resident + found.nameless_in_memory > self._memory < found.memory():
+            elif found.memory_exceeds(self._memory):
                 self._stop_everything("memory")
-            if usage.disk() + found.nameless_on_disk > self._disk:
+            if usage.disk() + found.nameless_on_disk > self._disk_allowed:
                 self._stop_everything("disk")
-                usage.free_disk(usage.disk() - self._disk + _ROOM_TO_CLEAR_UP)
+                usage.free_disk(usage.disk() - self._disk_allowed + _ROOM_TO_CLEAR_UP)
 
     def _stop_everything(self, limit: str) -> None:
         assert os.getpid() == 1, "only the first process of a sandbox may do this"

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 
 from ..protocol import Failure
@@ -23,8 +24,6 @@ def _pinned_versions() -> list[str]:
 
 
 def _run_pip(requirements: list[str], pins: list[str], target: str) -> None:
-    import tempfile
-
     with tempfile.TemporaryDirectory(dir=os.path.dirname(target)) as scratch:
         constraints, unfinished = os.path.join(scratch, "pins"), os.path.join(scratch, "packages")
         with open(constraints, "w") as file:

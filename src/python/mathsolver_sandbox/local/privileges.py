@@ -85,12 +85,12 @@ def _in_child(plan: Plan, switch_user: bool) -> None:
 
 
 def _map_ids(child: int) -> None:
-    if os.waitid(os.P_PID, child, os.WSTOPPED | os.WEXITED | os.WNOWAIT):
-        with suppress(OSError):  # The child then fails, and says why.
-            for kind in ("uid", "gid"):
-                with open(f"/proc/{child}/{kind}_map", "w") as file:
-                    file.write("".join(f"{at} {at} {size}\n" for at, size in _id_ranges(kind)))
-        os.kill(child, signal.SIGCONT)
+    os.waitid(os.P_PID, child, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+    with suppress(OSError):  # The child then fails, and says why.
+        for kind in ("uid", "gid"):
+            with open(f"/proc/{child}/{kind}_map", "w") as file:
+                file.write("".join(f"{at} {at} {size}\n" for at, size in _id_ranges(kind)))
+    os.kill(child, signal.SIGCONT)
 
 
 def run_unprivileged(plan: Plan) -> tuple[int, str]:

@@ -47,7 +47,7 @@ def _remove(folder: str) -> None:
     # Unlike shutil, these cope with any depth and with folders that were made unreadable.
     for command in (["rm", "-rf"], ["chmod", "-R", "u+rwX"], ["rm", "-rf"]):
         if os.path.lexists(folder):
-            subprocess.run([*command, "--", folder], stderr=subprocess.DEVNULL, check=False)
+            subprocess.run([*command, "--", folder], env={}, stderr=subprocess.DEVNULL, check=False)
 
 
 def _idle_and_ttl(folder: str) -> tuple[float, float]:
@@ -62,7 +62,6 @@ def _idle_and_ttl(folder: str) -> tuple[float, float]:
 class Store:
     def __init__(self, root: str) -> None:
         self._root = root
-        os.makedirs(root, mode=0o700, exist_ok=True)
 
     def _folders(self) -> list[os.DirEntry[str]]:
         with os.scandir(self._root) as entries:
@@ -106,6 +105,7 @@ class Store:
             with locked(self._root):
                 for part in ("home", "tmp"):
                     os.makedirs(os.path.join(folder, part), exist_ok=True)
+                    os.chmod(os.path.join(folder, part), 0o755)  # Code may have closed it.
                 stack.enter_context(locked(folder, fcntl.LOCK_SH))
                 ttl = ttl or (_idle_and_ttl(folder)[1] if name else _CONVERSATION_TTL)
                 with open(os.path.join(folder, "ttl"), "w") as file:

@@ -20,6 +20,7 @@ from .limits import Limits
 from .privileges import forbid_inspection
 
 _WATCH_SECONDS = 0.1
+_FIRST_REQUEST_SECONDS = 60  # However short the TTL is.
 _STACK_BYTES = 1 << 20
 _ONLY_THIS_THREAD = 0x20000000  # __WNOTHREAD
 
@@ -46,7 +47,7 @@ class Supervisor:
         self._limits = limits
         self._ttl = ttl
         self._running: dict[int, threading.Event] = {}
-        self._last_used = time.monotonic()
+        self._last_used = time.monotonic() + _FIRST_REQUEST_SECONDS
         self._writing = threading.Lock()
         self._accepting = threading.Lock()
 

@@ -28,7 +28,10 @@ class Processes:
     nameless_in_memory: int = 0
     nameless_on_disk: int = 0
 
-    def memory(self) -> int:
+    def memory_exceeds(self, limit: int) -> bool:
+        return self.resident + self.nameless_in_memory > limit and self._exact_memory() > limit
+
+    def _exact_memory(self) -> int:
         total = self.nameless_in_memory
         for pid in self.ids:
             with suppress(OSError, IndexError):
