@@ -162,6 +162,12 @@ TEST_CASE_FIXTURE(Local, "guard: the disk is limited, however the space is taken
 
 TEST_CASE_FIXTURE(Local, "guard: processes are limited, and the sandbox goes on") {
     options.sandbox_processes = 20;
+    // Threads start too fast for the supervisor, so only the kernel's limit can stop these.
+    const auto burst = run("python3 -c 'import _thread, time; _thread.stack_size(1 << 16)\n"
+                           "for n in range(200): _thread.start_new_thread(time.sleep, (5,))'");
+    CHECK(burst.exit_code != 0);
+    CHECK(eventually([&] { return run("ulimit -Hu").output == "28\n"; }));
+
     const auto attempt = run(spawn_many);
     CHECK(attempt.limit == "the sandbox's process limit of 20");
     CHECK(attempt.output != Has("\n30\n"));
