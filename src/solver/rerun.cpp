@@ -23,7 +23,9 @@ std::optional<std::string> lack_in(const Run& recorded, const Run& fresh) {
                 return line.find(sign) != std::string_view::npos &&
                        recorded.output.find(sign) == std::string::npos;
             })) {
-            return base::excerpt(line, 200);
+            const bool is_package = line.starts_with("ModuleNotFoundError");
+            return base::excerpt(line, 200) +
+                   (is_package ? ". Add its package with --sandbox-packages." : "");
         }
     }
     return fresh.exit_code ? std::nullopt : std::optional(base::excerpt(fresh.output, 200));
