@@ -29,7 +29,7 @@ constexpr auto all_settings = std::to_array<Setting>({
     {"sandbox-packages", "LIST", &Options::sandbox_packages, "More Python packages for it"},
     {"sandbox-ttl", "S", &Options::sandbox_ttl, "Idle time allowed; 0 is an hour, a week if named",
      0},
-    {"sandbox-memory", "MIB", &Options::sandbox_memory, "Most memory in the sandbox", 128},
+    {"sandbox-memory", "MIB", &Options::sandbox_memory, "Most memory in the sandbox", 256},
     {"sandbox-disk", "MIB", &Options::sandbox_disk, "Most disk space in the sandbox"},
     {"sandbox-processes", "N", &Options::sandbox_processes, "Most processes and threads in it", 16},
     {"exec-timeout", "S", &Options::exec_timeout, "Longest time for one piece of code"},

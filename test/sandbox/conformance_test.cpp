@@ -242,6 +242,8 @@ TEST_CASE("python keeps its variables, survives its code, and hands over its fig
         CHECK(bench.python("y = 1\n1/0") == Has("line 2, in <module>\n    1/0"));
         CHECK(bench.last.result.text != Has("mathsolver_sandbox"));
         CHECK(bench.python("def (") == Has("SyntaxError"));
+        CHECK(bench.python("import sys; sys.stdout.close()") == "");
+        CHECK(bench.python("len(str(10**5000))") == "5001\n");
         CHECK(bench.python("input()") == Has("EOFError"));
         CHECK(bench.python("raise SystemExit(4)") == "[Exit code 4.]\n");
         CHECK(bench.python("import multiprocessing as m\ndef f(n): return n + y\n"

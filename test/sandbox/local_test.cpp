@@ -137,13 +137,13 @@ TEST_CASE_FIXTURE(Local, "guard: a link leads no transfer and no clean-up out") 
 }
 
 TEST_CASE_FIXTURE(Local, "guard: memory is limited, for one process and for all") {
-    options.sandbox_memory = 200;
+    options.sandbox_memory = 256;
     const auto one = run("echo so far; python3 -c 'import mmap; mmap.mmap(-1, 300 << 20)'");
     CHECK(one.output.starts_with("so far\n"));
-    CHECK(one.limit == "the sandbox's memory limit of 200 MiB");
+    CHECK(one.limit == "the sandbox's memory limit of 256 MiB");
 
     const auto all = run("echo so far; for i in 1 2 3; do python3 -c "
-                         "'import time; x = b\"x\" * (90 << 20); time.sleep(20)' & done; wait");
+                         "'import time; x = b\"x\" * (110 << 20); time.sleep(20)' & done; wait");
     CHECK(all.output.starts_with("so far\n"));
     CHECK(all.limit == one.limit);
     CHECK(run("echo on").limit == "");
@@ -171,7 +171,9 @@ TEST_CASE_FIXTURE(Local, "guard: processes are limited, and the sandbox goes on"
     const auto attempt = run(spawn_many);
     CHECK(attempt.limit == "the sandbox's process limit of 20");
     CHECK(attempt.output != Has("\n30\n"));
-    CHECK(eventually([&] { return run("echo on").output == "on\n"; }));
+    const auto next = run("echo on");
+    CHECK(next.output == "on\n");
+    CHECK(next.limit == "");
 }
 
 TEST_CASE_FIXTURE(Local, "guard: it is the same for an ordinary user, even one with no home") {

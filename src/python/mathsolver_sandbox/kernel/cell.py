@@ -45,9 +45,12 @@ class Interpreter:
         self._main = sys.modules["__main__"] = ModuleType("__main__")
         sys.argv = [""]
         sys.path.insert(0, "")
-        sys.stdout, sys.stderr = _unbuffered(1), _unbuffered(2)
+        if hasattr(sys, "set_int_max_str_digits"):
+            sys.set_int_max_str_digits(0)  # Printing 2000! is no attack here.
 
     def run(self, code: str) -> Message:
+        # Afresh, since earlier code may have closed or replaced them.
+        sys.stdout, sys.stderr = _unbuffered(1), _unbuffered(2)
         status = 0
         try:
             try:

@@ -3,7 +3,7 @@
 import os
 import resource
 import signal
-import threading
+import time
 from contextlib import suppress
 
 from . import usage
@@ -11,6 +11,8 @@ from . import usage
 _MIB = 1 << 20
 _ROOM_TO_CLEAR_UP = 256 << 10
 _LAST_CHARACTERS = 2000
+_DYING_SECONDS = 5
+_ONLY_THIS_THREAD = 0x20000000  # __WNOTHREAD
 # Lets code cross the limit and be stopped. At the kernel's limit no command could start any more.
 _SPARE_TASKS = 8
 
@@ -28,6 +30,13 @@ _SIGNS = {
 }
 
 
+def _reap_orphans() -> None:
+    """They are given to the main thread. Other threads wait for their own children."""
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG | _ONLY_THIS_THREAD)[0]:
+            pass
+
+
 class Limits:
     def __init__(self, memory: int, disk: int, processes: int) -> None:
         """Sizes are in MiB."""
@@ -39,7 +48,6 @@ class Limits:
         }
         # A named sandbox may have been filled under a higher limit, and must not lose that.
         self._disk_allowed = max(self._disk, usage.disk() + 2 * _ROOM_TO_CLEAR_UP)
-        self._lock = threading.Lock()
         self.breaches: list[str] = []
         """Each limit for which everything was killed, in order."""
 
@@ -56,22 +64,29 @@ class Limits:
             resource.setrlimit(kind, (value, value))
 
     def enforce(self) -> None:
-        """Kills every other process if together they are over a limit."""
-        with self._lock:
-            found = usage.processes()
-            if found.tasks > self._processes:
-                self._stop_everything("processes")
-            elif found.memory_exceeds(self._memory):
-                self._stop_everything("memory")
-            if usage.disk() + found.nameless_on_disk > self._disk_allowed:
-                self._stop_everything("disk")
-                usage.free_disk(usage.disk() - self._disk_allowed + _ROOM_TO_CLEAR_UP)
+        """Kills every other process if together they are over a limit. Only on the main thread."""
+        _reap_orphans()
+        found = usage.processes()
+        if found.tasks > self._processes:
+            self._stop_everything("processes")
+        elif found.memory_exceeds(self._memory):
+            self._stop_everything("memory")
+        if usage.disk() + found.nameless_on_disk > self._disk_allowed:
+            self._stop_everything("disk")
+            usage.free_disk(usage.disk() - self._disk_allowed + _ROOM_TO_CLEAR_UP)
 
     def _stop_everything(self, limit: str) -> None:
         assert os.getpid() == 1, "only the first process of a sandbox may do this"
         self.breaches.append(self._names[limit])
+        doomed = set(usage.processes().ids)
         with suppress(ProcessLookupError):
             os.kill(-1, signal.SIGKILL)
+        # Until they are gone they still count, and the next command would be blamed for them.
+        # One may stay: Python's keeper, while the thread that started it is waiting for us.
+        deadline = time.monotonic() + _DYING_SECONDS
+        while len(doomed & set(usage.processes().ids)) > 1 and time.monotonic() < deadline:
+            time.sleep(0.01)
+            _reap_orphans()
 
     def diagnose(self, output: str, exit_code: int) -> str:
         """The limit that made a command fail, if its last words tell."""

@@ -7,6 +7,7 @@ its input closes, which also happens when the application is killed.
 import base64
 import json
 import os
+import queue
 import signal
 import sys
 import threading
@@ -22,14 +23,6 @@ from .privileges import forbid_inspection
 _WATCH_SECONDS = 0.1
 _FIRST_REQUEST_SECONDS = 60  # However short the TTL is.
 _STACK_BYTES = 1 << 20
-_ONLY_THIS_THREAD = 0x20000000  # __WNOTHREAD
-
-
-def _reap_orphans() -> None:
-    """They are given to the main thread. Other threads wait for their own children."""
-    with suppress(ChildProcessError):
-        while os.waitpid(-1, os.WNOHANG | _ONLY_THIS_THREAD)[0]:
-            pass
 
 
 def _run_command(encoded: str, timeout: float) -> Message:
@@ -48,6 +41,7 @@ class Supervisor:
         self._ttl = ttl
         self._running: dict[int, threading.Event] = {}
         self._last_used = time.monotonic() + _FIRST_REQUEST_SECONDS
+        self._wanted_checks: queue.SimpleQueue[threading.Event] = queue.SimpleQueue()
         self._writing = threading.Lock()
         self._accepting = threading.Lock()
 
@@ -66,7 +60,8 @@ class Supervisor:
             else:
                 reply = operations.handle(request)
             if request["op"] not in ("get", "read", "ls", "glob", "grep"):
-                self._limits.enforce()
+                self._wanted_checks.put(checked := threading.Event())
+                checked.wait()
         except Exception as error:
             reply = error_reply(error)
         if breaches := self._limits.breaches[earlier:]:
@@ -103,17 +98,26 @@ class Supervisor:
             os._exit(0)
 
     def watch(self) -> None:
+        """Enforces the limits at intervals, and whenever a request is about to be answered."""
+        pause = _WATCH_SECONDS
         while True:
-            with self._accepting:
-                if not self._running and time.monotonic() - self._last_used >= self._ttl:
-                    # This promises that no request without a reply was started.
-                    self.send({"expired": True})
-                    os._exit(0)
+            try:
+                checked = self._wanted_checks.get(timeout=pause)
+            except queue.Empty:
+                checked = threading.Event()
             started = time.thread_time()
-            _reap_orphans()
             self._limits.enforce()
+            checked.set()
             # With very many files to measure, this still takes only a fifth of a core.
-            time.sleep(max(_WATCH_SECONDS, 4 * (time.thread_time() - started)))
+            pause = max(_WATCH_SECONDS, 4 * (time.thread_time() - started))
+            self._end_if_idle()
+
+    def _end_if_idle(self) -> None:
+        with self._accepting:
+            if not self._running and time.monotonic() - self._last_used >= self._ttl:
+                # This promises that no request without a reply was started.
+                self.send({"expired": True})
+                os._exit(0)
 
 
 def main(encoded_settings: str) -> None:
