@@ -103,10 +103,7 @@ void BatchView::on(const BatchResult& event) {
         line += fmt::format("{}. {}", to_string(solution.status),
                             base::excerpt(describe(*solution.error), 400));
     } else {
-        line +=
-            base::excerpt(solution.answer_text.empty() ? solution.answer.value_or("see the report")
-                                                       : solution.answer_text,
-                          100);
+        line += base::excerpt(plain_answer(solution), 100);
         line += event.correct == false
                     ? fmt::format(" (expected {})", base::excerpt(*event.expected, 60))
                     : "";
