@@ -9,7 +9,6 @@ namespace {
 
 std::string simplified(std::string_view name) {
     std::string simple = base::to_lower(name);
-    base::replace_all(simple, "\u00A0", "");
     std::erase_if(simple,
                   [](char c) { return base::is_space(c) || c == '_' || c == '-' || c == ':'; });
     return simple;

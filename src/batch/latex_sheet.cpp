@@ -166,8 +166,9 @@ private:
     void heading(std::string_view title) {
         if (const auto label = read_problem_label(title)) {
             sheet_.begin_problem(label->first, line_);
+            sheet_.add_text(title_matters(label->second) ? label->second + "\n" : "");
         } else {
-            sheet_.begin_section();
+            sheet_.begin_section(title);
         }
     }
 
@@ -184,7 +185,7 @@ private:
         } else if (is_list(name) && !lists_.empty()) {
             lists_.pop_back();
             if (lists_.empty() && items_are_problems_) {
-                sheet_.begin_section();
+                sheet_.begin_section("");
             }
         } else if (begins && Words{"solution", "answer", "comment", "center"}.contains(name) &&
                    (name != "center" || !sheet_.in_problem())) {

@@ -178,17 +178,16 @@ private:
     void on_heading(const Line& line) {
         if (sheet_.in_problem() && style_.level > 0 && line.level > style_.level) {
             add_body(line.rest);
-        } else if (sheet_.in_problem() || (style_.has_sections && line.level > 1)) {
+        } else if (sheet_.in_problem() || (style_.has_sections && line.level > 1) ||
+                   starts_with_instruction(line.rest)) {
             settle_title();
-            sheet_.begin_section();
+            sheet_.begin_section(line.rest);
         }
     }
 
     void add_body(std::string_view text) {
         if (!base::trim(text).empty() && !title_.empty()) {
-            // Dropping a title is safe only if it holds no mathematics.
-            const bool has_maths = title_.find_first_of("0123456789=$^\\:") != std::string::npos;
-            sheet_.add_text(has_maths ? title_ + "\n" : "");
+            sheet_.add_text(title_matters(title_) ? title_ + "\n" : "");
             title_.clear();
         }
         const auto indent =

@@ -15,50 +15,19 @@ bool is_comment(std::string_view line) {
 
 /// Whether the line reads as a whole problem, and not as the start or the rest of one.
 bool stands_alone(std::string_view line) {
-    constexpr auto openers = std::to_array<std::string_view>({"solve",
-                                                              "factor",
-                                                              "expand",
-                                                              "simplify",
-                                                              "evaluate",
-                                                              "compute",
-                                                              "calculate",
-                                                              "integra",
-                                                              "differentiate",
-                                                              "derivative",
-                                                              "antiderivative",
-                                                              "find",
-                                                              "what",
-                                                              "plot",
-                                                              "lim",
-                                                              "sum",
-                                                              "prove",
-                                                              "show",
-                                                              "det",
-                                                              "eigen",
-                                                              "inverse",
-                                                              "rank",
-                                                              "taylor",
-                                                              "d/d",
-                                                              "∫",
-                                                              "\\int",
-                                                              "\\lim",
-                                                              "求",
-                                                              "解",
-                                                              "计算",
-                                                              "化简",
-                                                              "画",
-                                                              "分解",
-                                                              "因式",
-                                                              "展开"});
+    constexpr auto openers = std::to_array<std::string_view>(
+        {"integral", "derivative", "antiderivative", "lim", "sum", "det", "eigen", "inverse",
+         "rank", "taylor", "d/d", "∫", "\\int", "\\lim", "因式"});
     const auto lower = base::to_lower(line);
     if (lower.find_first_of("0123456789=^(") == std::string::npos) {
         return false;
     }
     const bool is_question = (line.ends_with('?') || line.ends_with("？")) && line.size() > 60 &&
                              line[0] != '(' && lower[0] != line[0];
-    return is_question ||
-           (!line.ends_with(':') && !line.ends_with(',') &&
-            std::ranges::any_of(openers, [&](auto word) { return lower.starts_with(word); }));
+    const bool opens_problem =
+        starts_with_instruction(line) ||
+        std::ranges::any_of(openers, [&](auto word) { return lower.starts_with(word); });
+    return is_question || (opens_problem && !line.ends_with(':') && !line.ends_with(','));
 }
 
 /// Blank lines mean paragraphs, unless they are only gaps in a list of whole problems.

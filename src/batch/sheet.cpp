@@ -4,11 +4,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 namespace mathsolver::batch {
 
-void SheetBuilder::begin_section() {
+void SheetBuilder::begin_section(std::string_view title) {
     end_problem();
-    section_.emplace();
+    section_ = starts_with_instruction(title) ? std::string(title) + "\n" : "";
 }
 
 void SheetBuilder::begin_problem(std::string label, std::size_t line) {
@@ -78,6 +81,24 @@ void SheetBuilder::end_problem() {
 
 std::string SheetBuilder::describe(std::string_view problems_are) const {
     return fmt::format("{}{}", problems_are, shared_text_ ? ", each with the preamble" : "");
+}
+
+bool starts_with_instruction(std::string_view text) {
+    constexpr auto verbs = std::to_array<std::string_view>(
+        {"solve",   "factor",    "factorise", "factorize",     "expand", "simplify", "evaluate",
+         "compute", "calculate", "integrate", "differentiate", "invert", "find",     "determine",
+         "what",    "plot",      "sketch",    "prove",         "show",   "求",       "解",
+         "计算",    "化简",      "画",        "分解",          "展开",   "证明"});
+    const auto lower = base::to_lower(text.substr(0, 20)) + " ";
+    return std::ranges::any_of(verbs, [&](std::string_view verb) {
+        return lower.starts_with(verb) &&
+               !(base::is_letter(verb[0]) && base::is_letter(lower[verb.size()]));
+    });
+}
+
+bool title_matters(std::string_view title) {
+    return starts_with_instruction(title) ||
+           title.find_first_of("0123456789=$^\\:") != std::string_view::npos;
 }
 
 std::optional<std::pair<std::string, std::string>> read_problem_label(std::string_view line) {

@@ -18,8 +18,9 @@ public:
     SheetBuilder(bool use_preamble, ProblemHandler on_problem)
         : use_preamble_(use_preamble), on_problem_(std::move(on_problem)) {}
 
-    /// Text up to the next problem goes with each problem of this section.
-    void begin_section();
+    /// Text up to the next problem goes with each problem of this section. So does the title, if
+    /// it is an instruction.
+    void begin_section(std::string_view title);
 
     /// An empty label counts on from the last problem.
     void begin_problem(std::string label, std::size_t line);
@@ -60,6 +61,12 @@ std::string read_latex_sheet(TextSource& source, SheetBuilder& sheet);
 
 /// For `Problem 3: text`, `**Q3.** text` or `第3题 text`: the label and the text.
 std::optional<std::pair<std::string, std::string>> read_problem_label(std::string_view line);
+
+/// Whether the text opens with a word such as "solve" or "find".
+bool starts_with_instruction(std::string_view text);
+
+/// Whether a problem would change if its title were dropped.
+bool title_matters(std::string_view title);
 
 /// How much of a file is looked at to choose between its readings.
 constexpr std::size_t sample_size = std::size_t{1} << 20;

@@ -144,6 +144,9 @@ Task<> Solving::attempt(const Unit& unit, std::optional<Solution>& solution) {
     try {
         solution = co_await solver::run_pipeline(context_.services, assignment, no_observer);
     } catch (const Error& error) {
+        if (!error.solution()) {
+            throw;
+        }
         const bool cancelled = error.kind() == ErrorKind::cancelled;
         if (replies && replies->deferred()) {
             ++deferred_;

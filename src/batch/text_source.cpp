@@ -137,6 +137,8 @@ void TextSource::decode() {
     const bool invalid = suspect != std::string::npos || (stopped && (errno == EILSEQ || at_end_));
     raw_.erase(0, static_cast<std::size_t>(in - raw_.data()));
     decoded.resize(decoded.size() - out_left);
+    // Text copied from a web page is full of no-break spaces.
+    base::replace_all(decoded, "\u00A0", " ");
     append_text(decoded);
 
     if (invalid && encoding_ == "UTF-8" && only_ascii_so_far_) {

@@ -36,7 +36,7 @@ TEST_CASE("the same two problems, in every format") {
               "# Sheet\n## Problem 1 (10 marks)\nfactor x^2-49\n## Problem 2: Lines\nsolve 2x = 1"},
              {"a.md", "**Exercise 1.** factor x^2-49\n\n**Exercise 2.** solve 2x = 1"},
              {"a.md", "# Sheet\n## Squares\nfactor x^2-49\n## solve 2x = 1\n"},
-             {"a.md", "# Sheet\n- factor x^2-49\n- solve 2x = 1"},
+             {"a.md", "#\u00A0Sheet\n-\u00A0factor x^2-49\n- solve 2x = 1"},
              {"a.tex", "\\begin{enumerate}[1.]\n \\item factor x^2-49 % easy\n \\item solve 2x = "
                        "1\n\\end{enumerate}"},
              {"a.tex", "\\begin{problem}[Squares]factor "
@@ -82,6 +82,14 @@ TEST_CASE("a Markdown sheet keeps parts together, and shares its preamble") {
     BatchOptions options;
     options.preamble = false;
     CHECK(read("a.md", sheet, options) != Has("Let f"));
+}
+
+TEST_CASE("a heading is dropped only if it asks for nothing") {
+    CHECK(read("a.md", "# Differentiate\n1. x^2\n# Integration\n1. integrate x") ==
+          "1: Differentiate\n\nx^2|1-2: integrate x|");
+    CHECK(read("a.md", "## Problem 1: Find the roots of\nx^2 - 1") ==
+          "1: Find the roots of\nx^2 - 1|");
+    CHECK(read("a.tex", "\\section{Problem 1: Factor}x^2 - 1") == "1: Factor\nx^2 - 1|");
 }
 
 TEST_CASE("a LaTeX sheet keeps parts together, and brings the macros that are used") {

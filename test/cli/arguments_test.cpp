@@ -56,7 +56,7 @@ TEST_CASE_FIXTURE(Scene, "the manual names every option of --help") {
     for (const auto line : base::split(program.out, '\n')) {
         if (base::trim(line).starts_with("--")) {
             ++flags;
-            CHECK(manual == Has("`" + std::string(base::split(base::trim(line), ' ')[0])));
+            CHECK(manual == Has(base::split(base::trim(line), ' ')[0]));
         }
     }
     CHECK(flags > 20);
