@@ -3,6 +3,7 @@ project(mathsolver VERSION 0.1.0 LANGUAGES CXX)
 
 option(MATHSOLVER_TESTS "Build the tests and the example" ${PROJECT_IS_TOP_LEVEL})
 option(MATHSOLVER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(MATHSOLVER_UNITY "Compile each folder as one file: a faster clean build" ON)
 set(MATHSOLVER_VENV "${PROJECT_SOURCE_DIR}/.venv" CACHE PATH
     "The Python environment that is tried before the python3 on PATH")
 
@@ -34,7 +35,9 @@ target_compile_definitions(mathsolver_private INTERFACE
 target_compile_options(mathsolver_private INTERFACE
   -Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
   # g++ reports these in the frames of Asio's coroutines, wrongly.
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete -Wno-restrict -Wno-maybe-uninitialized>)
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete -Wno-restrict -Wno-maybe-uninitialized>
+  # It takes a source file that is compiled with its folder for a header.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 if(MATHSOLVER_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
   # Recycled coroutine frames would hide a use after free.
@@ -51,6 +54,19 @@ add_custom_command(OUTPUT embedded.cpp
           "-DFILES=${embedded_names}" -P "${PROJECT_SOURCE_DIR}/scripts/cmake/embed.cmake"
   DEPENDS ${embedded} scripts/cmake/embed.cmake VERBATIM)
 
+# Compiles each folder of a target as one file. Most of the time of a build goes into the same
+# Asio templates, and this way they are instantiated once a folder.
+function(mathsolver_compile_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    string(MAKE_C_IDENTIFIER "${group}" group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${MATHSOLVER_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
+
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 list(REMOVE_ITEM library_sources ${cli_sources})
@@ -61,11 +77,16 @@ target_compile_features(mathsolver PUBLIC cxx_std_20)
 target_include_directories(mathsolver PUBLIC include)
 target_link_libraries(mathsolver PUBLIC Boost::json Threads::Threads PRIVATE mathsolver_private)
 target_precompile_headers(mathsolver PRIVATE src/base/precompiled.hpp)
+mathsolver_compile_by_folder(mathsolver)
 
 add_executable(mathsolver_cli ${cli_sources})
 set_target_properties(mathsolver_cli PROPERTIES OUTPUT_NAME mathsolver)
 target_link_libraries(mathsolver_cli PRIVATE mathsolver mathsolver_private CLI11::CLI11)
 target_precompile_headers(mathsolver_cli REUSE_FROM mathsolver)
+mathsolver_compile_by_folder(mathsolver_cli)
+# CLI11 is slow to optimise, and runs once.
+set_source_files_properties(src/cli/arguments.cpp PROPERTIES
+  COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 if(MATHSOLVER_TESTS)
   enable_testing()

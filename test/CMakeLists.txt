@@ -14,7 +14,9 @@ target_compile_definitions(mathsolver_tests PRIVATE
   MATHSOLVER_EXAMPLE="$<TARGET_FILE:three_at_once>"
   MATHSOLVER_SOURCE="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(mathsolver_tests PRIVATE support/precompiled.hpp)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(support/main.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+mathsolver_compile_by_folder(mathsolver_tests)
 
 # Optimising these would double the time of a clean build, and test nothing more.
 target_compile_options(mathsolver_tests PRIVATE -O0)
