@@ -42,7 +42,7 @@ install_build_tools() {
     # Debian 12's default Boost is 1.74, which has neither JSON nor URL.
     local boost=
     if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then boost=1.81; fi
-    install_packages g++ cmake ninja-build pkgconf ca-certificates \
+    install_packages g++ make cmake ninja-build pkgconf ca-certificates \
         "libboost$boost-dev" "libboost-json$boost-dev" "libboost-url$boost-dev" \
         libssl-dev libfmt-dev libcli11-dev libutf8proc-dev doctest-dev \
         python3-venv bubblewrap fonts-wqy-microhei

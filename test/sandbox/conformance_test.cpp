@@ -5,6 +5,8 @@
 #include "support/sandboxes.hpp"
 #include "tools/toolbox.hpp"
 
+#include <random>
+
 namespace mathsolver::test {
 namespace {
 

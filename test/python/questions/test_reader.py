@@ -21,7 +21,7 @@ PHRASINGS = [
         tasks.Differentiate(x**3, (x,)),
         "Could you please differentiate y = x^3?|d/dx x³|Differentiate with respect to x: x^3|"
         "Find the derivative dy/dx if y = x^3|Let g(x) = x^3. What is g'(x)?|diff(x^3, x)|"
-        "求函数 f(x)=x^3 的导数|对 x^3 求导|derivative of x cubed w.r.t. x",
+        "d/dx of x^3|求函数 f(x)=x^3 的导数|对 x^3 求导|derivative of x cubed w.r.t. x",
     ),
     (
         tasks.Differentiate(x**3, (x, x), ((x, 2),)),
@@ -33,7 +33,7 @@ PHRASINGS = [
         tasks.Integrate(t**2, t, (0, 3)),
         "integrate t^2 dt from 0 to 3|integral of t^2 between 0 and 3|integrate t^2 over [0, 3]|"
         r"∫ t^2 dt from t=0 to t=3|Evaluate the integral $\int_0^3 t^2\,\mathrm{d}t$.|"
-        "求 t^2 在 [0,3] 上的定积分|from 0 to 3, integrate t^2",
+        "求 t^2 在 [0,3] 上的定积分|from 0 to 3, integrate t^2|∫ from 0 to 3 of t^2 dt",
     ),
     (
         tasks.TakeLimit(1 / x, x, sp.Integer(0), "right"),

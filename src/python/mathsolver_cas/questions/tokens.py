@@ -25,6 +25,10 @@ _LAYOUT = re.compile(
 _PROSE_IN_LATEX = re.compile(r"\\(?:text|mbox|textrm)\s*\{([^{}]{2,})\}")
 # In "the derivative dy/dx" the word only names what the notation says.
 _APPOSITION = re.compile(r"\b(?:first )?derivative(?=[\s,$]+(?:[a-z]['′](?!['′])|d[a-z]/d[a-z]))")
+# As people say "d/dx of ..." and "lim_{x->0} of ...".
+_OPERATOR_OF = re.compile(
+    r"(?:\bd(?:\^\d|[²³])?/d[a-z](?:\^\d|[²³])?|\\frac\{d\}\{d[a-z]\}|lim_\{[^{}]*\})[\s$]+(of)\b"
+)
 _STOP = re.compile(
     r"=\s*(?:\?|$)|[;:?]|\\\\|(?<!\.)\.(?![\d.])|(?<!\d),|,(?!\d{3}(?![\da-zA-Z]))|(?<=\d{4}),|\n|"
     r"(?<=[a-z]{3})!|(?<=[a-z]{3})-(?=order|degree)"
@@ -55,6 +59,8 @@ def _without_layout(text: str) -> str:
         text = _blanked(text, *match.span(), f" {match[1]}")
     for match in _APPOSITION.finditer(text):
         text = _blanked(text, *match.span())
+    for match in _OPERATOR_OF.finditer(text):
+        text = _blanked(text, *match.span(1))
     for pattern, sign in SPOKEN_NOTATION.items():
         for match in re.finditer(pattern, text, re.IGNORECASE):
             text = _blanked(text, *match.span(), match.expand(sign))
@@ -127,6 +133,8 @@ class _Scanner:
             return None
         if text[at] == "∑":
             return "INSTRUCTION", "sum", at + 1
+        if re.match(r"∫\s*(?:from|between|of)\b", text[at : at + 12]):
+            return "INSTRUCTION", "integrate", at + 1
         if stop := _STOP.match(text, at):
             continues = stop[0] == "\n" and pending.rstrip().endswith(tuple("+-*/="))
             return None if continues else ("FILLER", "", stop.end())
