@@ -205,7 +205,7 @@ private:
         }
         base::AtomicFile file(target.parent_path());
         file.append(content);
-        const fs::path near = file.publish_near(target);
+        fs::path near = file.publish_near(target);
         if (is_named && near != target && fs::is_regular_file(target, error)) {
             fs::rename(near, target, error);
             return error ? near : target;
