@@ -49,6 +49,16 @@ bool claim(const fs::path& folder, const json::value& identity) {
     return true;
 }
 
+/// A run that was killed leaves its half-written outputs, which can be large.
+void remove_drafts(const fs::path& folder) {
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+        if (entry.path().extension() == ".part") {
+            fs::remove(entry.path(), ignored);
+        }
+    }
+}
+
 void set_aside(const fs::path& folder) {
     std::error_code error;
     // Beside the original, so that the relative paths inside it still hold.
@@ -82,6 +92,9 @@ BatchFolder::BatchFolder(const fs::path& out, const BatchOptions& options, Key c
     const bool is_new = !fs::exists(path_ / "lock");
     // Shards share the folder, and each locks its own journal.
     lock(options.shards == 1);
+    if (options.shards == 1) {
+        remove_drafts(path_);
+    }
     if (options.fresh && !is_new) {
         set_aside(path_);
         claim(path_, identity);

@@ -68,11 +68,13 @@ TEST_CASE_FIXTURE(BatchScene, "only what has changed is solved again") {
         batch.only = {"2"};
         expected = {"echo 2"};
     }
-    SUBCASE("a torn last line") {
+    SUBCASE("what a killed run left: a torn line and a draft") {
         const auto journal = options.out / "batches/sheet/journal.jsonl";
         std::ofstream(journal, std::ios::app) << R"({"format":1,"key":"00","result":{"sta)";
+        const auto draft = folder.write("out/batches/sheet/.1.part", "half a document");
         number_problems(3);
         run();
+        CHECK_FALSE(fs::exists(draft));
         expected = {"echo 3"};
     }
     const BatchSummary summary = run();
