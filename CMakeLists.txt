@@ -78,6 +78,8 @@ target_include_directories(mathsolver PUBLIC include)
 target_link_libraries(mathsolver PUBLIC Boost::json Threads::Threads PRIVATE mathsolver_private)
 target_precompile_headers(mathsolver PRIVATE src/base/precompiled.hpp)
 mathsolver_compile_by_folder(mathsolver)
+set_source_files_properties("${PROJECT_BINARY_DIR}/embedded.cpp" PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(mathsolver_cli ${cli_sources})
 set_target_properties(mathsolver_cli PROPERTIES OUTPUT_NAME mathsolver)

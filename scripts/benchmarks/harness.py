@@ -49,8 +49,10 @@ def measure(command: Sequence[str], folder: Path, base_url: str = "") -> Measure
         )
         peak = [0.0]
         threading.Thread(target=peak_memory, args=(process, peak), daemon=True).start()
-        _, _, usage = os.wait4(process.pid, 0)
+        _, status, usage = os.wait4(process.pid, 0)
     wall = time.perf_counter() - started
+    if status != 0:
+        raise RuntimeError(f"{command} failed")
     last_line = log.read_text().rstrip().rpartition("\n")[2]
     return Measure(wall, usage.ru_utime + usage.ru_stime, peak[0], last_line)
 

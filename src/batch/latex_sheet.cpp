@@ -145,10 +145,8 @@ private:
             environment(whole, take_group('{'));
         } else if (!lists_.empty() && Words{"item", "question", "part", "subpart"}.contains(name)) {
             item();
-        } else if (is_heading(name)) {
-            heading(take_argument());
-        } else if (name == "textbf" && rest_.starts_with('{') &&
-                   read_problem_label(title_in(rest_.substr(1)))) {
+        } else if (is_heading(name) || (name == "textbf" && rest_.starts_with('{') &&
+                                        read_problem_label(title_in(rest_.substr(1))))) {
             heading(take_argument());
         } else if (name == "input" || name == "include") {
             source_.fail(line_, "this takes in another file, which is not followed. Paste it in, "
