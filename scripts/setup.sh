@@ -63,7 +63,8 @@ install_python() {
     if ! quietly "$venv/bin/python" -m pip install --retries 1 --timeout 20 -r "$requirements"; then
         say "pip could not install them, so the distribution's SymPy and Matplotlib are used" \
             "instead. Delete .venv to try pip again."
-        install_packages python3-sympy python3-matplotlib python3-lark "$@"
+        # Without munkres, Matplotlib brings SciPy, which on Debian 12 conflicts with Boost 1.81.
+        install_packages python3-munkres python3-sympy python3-matplotlib python3-lark "$@"
         quietly $python -m venv --system-site-packages "$venv"
     fi
     echo "$wanted" >"$stamp"

@@ -236,7 +236,7 @@ TEST_CASE_FIXTURE(ToolScene, "what llama-server really sent goes through to a re
 }
 
 TEST_CASE_FIXTURE(ToolScene, "an embedder's backend is made on first use, and closed") {
-    const auto local = open_sandbox(loop.io.get_executor(), options);
+    auto local = open_sandbox(loop.io.get_executor(), options);
     int made = 0;
     options.sandbox = "";
     options.make_sandbox = [&] {
