@@ -16,7 +16,7 @@ namespace {
 class HelperThreads : public asio::execution_context::service {
 public:
     using key_type = HelperThreads;
-    using service::service;
+    explicit HelperThreads(asio::execution_context& owner) : service(owner) {}
 
     asio::thread_pool pool{2};
 

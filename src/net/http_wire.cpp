@@ -45,9 +45,8 @@ private:
     std::size_t on_chunk_body_impl(std::uint64_t, Text bytes, Code& code) override {
         return on_body_impl(bytes, code);
     }
-#if BOOST_VERSION >= 108900
-    void on_trailer_field_impl(http::field, Text, Text, Code&) override {}
-#endif
+    // Only newer versions of Beast have this to override.
+    [[maybe_unused]] void on_trailer_field_impl(http::field, Text, Text, Code&) {}
     void on_request_impl(http::verb, Text, Text, int, Code&) override {}
     void on_header_impl(Code&) override {}
     void on_body_init_impl(const boost::optional<std::uint64_t>&, Code&) override {}
