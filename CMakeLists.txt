@@ -24,12 +24,15 @@ find_package(fmt CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
+find_package(tomlplusplus CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # What all of our own targets share, and embedders do not inherit.
 add_library(mathsolver_private INTERFACE)
 target_include_directories(mathsolver_private INTERFACE src)
 target_link_libraries(mathsolver_private INTERFACE
-  Boost::url OpenSSL::SSL fmt::fmt PkgConfig::utf8proc)
+  Boost::url OpenSSL::SSL fmt::fmt PkgConfig::utf8proc ZLIB::ZLIB)
 target_compile_definitions(mathsolver_private INTERFACE
   MATHSOLVER_VERSION="${PROJECT_VERSION}" MATHSOLVER_VENV="${MATHSOLVER_VENV}")
 target_compile_options(mathsolver_private INTERFACE
@@ -46,7 +49,7 @@ if(MATHSOLVER_SANITIZE)
 endif()
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src"
-     src/*.py src/*.lark src/*.md)
+     src/*.py src/*.lark src/*.md src/*.html src/*.css src/*.js src/*.sh)
 list(JOIN embedded "|" embedded_names)
 list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/src/")
 add_custom_command(OUTPUT embedded.cpp
@@ -68,7 +71,7 @@ function(mathsolver_compile_by_folder target)
 endfunction()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 list(REMOVE_ITEM library_sources ${cli_sources})
 
 add_library(mathsolver STATIC ${library_sources} "${PROJECT_BINARY_DIR}/embedded.cpp")
@@ -83,12 +86,16 @@ set_source_files_properties("${PROJECT_BINARY_DIR}/embedded.cpp" PROPERTIES
 
 add_executable(mathsolver_cli ${cli_sources})
 set_target_properties(mathsolver_cli PROPERTIES OUTPUT_NAME mathsolver)
-target_link_libraries(mathsolver_cli PRIVATE mathsolver mathsolver_private CLI11::CLI11)
+target_link_libraries(mathsolver_cli PRIVATE mathsolver
+  mathsolver_private CLI11::CLI11 PkgConfig::libedit tomlplusplus::tomlplusplus)
 target_precompile_headers(mathsolver_cli REUSE_FROM mathsolver)
 mathsolver_compile_by_folder(mathsolver_cli)
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(src/cli/arguments.cpp PROPERTIES
   COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+
+include(scripts/cmake/html.cmake OPTIONAL)
+include(scripts/cmake/quickjs.cmake OPTIONAL)
 
 if(MATHSOLVER_TESTS)
   enable_testing()

@@ -18,6 +18,12 @@ struct ThinkingDelta {
     std::string text;
 };
 
+/// The next piece of code that the model is writing. RunStarted then brings the whole of it.
+struct CodeDelta {
+    std::string language; ///< As in Run.
+    std::string text;
+};
+
 struct RunStarted {
     std::string language;
     std::string code;
@@ -72,7 +78,7 @@ struct Notice {
 /// Later versions may add alternatives, so give a visitor a catch-all.
 using Event =
     std::variant<TextDelta, ThinkingDelta, RunStarted, RunFinished, FileFinished, RequestStarted,
-                 Retrying, Heartbeat, Checked, Notice, ToolStarted, ToolFinished>;
+                 Retrying, Heartbeat, Checked, Notice, ToolStarted, ToolFinished, CodeDelta>;
 
 /// Called in order, on the Solver's executor. It must not block. If it throws, the solve fails.
 using Observer = std::function<void(const Event&)>;

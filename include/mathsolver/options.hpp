@@ -5,6 +5,7 @@
 #include <chrono>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <utility>
@@ -40,6 +41,10 @@ struct Options {
     std::string cache = "5m"; ///< Prompt caching: `5m`, `1h` or `off`.
     std::string sandbox;      ///< Where the model's code runs. Empty chooses by the model.
     std::string tool_version = "code_execution_20260521";
+    std::filesystem::path prompt_template; ///< Replaces our instructions to the model.
+
+    std::vector<std::filesystem::path> attachments; ///< They go with every problem.
+    bool delete_remote_files = false;               ///< Generated ones, once they are saved.
 
     std::string api_key;     ///< Sent as `x-api-key`.
     std::string auth_token;  ///< Sent as a bearer token, if there is no key.
@@ -50,6 +55,9 @@ struct Options {
     std::string https_proxy;
     std::string http_proxy;
     std::string no_proxy;
+
+    /// Gets a line for each step on the wire, with credentials removed. It must not block.
+    std::function<void(const std::string& line)> trace;
 
     Seconds timeout{30};       ///< The longest silence on a connection.
     Seconds work_timeout{300}; ///< Replaces it while the model thinks or its code runs.
@@ -67,6 +75,27 @@ struct Options {
     int max_tool_output = 80000;       ///< Characters. More goes to a file in the sandbox.
     std::string model_images = "auto"; ///< Whether the model sees figures: `auto`, `on` or `off`.
 
+    std::string sandbox_endpoint; ///< A provider's address, or SSH's host. Empty is the usual one.
+    std::string sandbox_image;    ///< As the provider names it.
+    std::string sandbox_command;  ///< The program of the `command` backend.
+    bool sandbox_network = false; ///< Lets the code in a remote sandbox reach the network.
+    int max_sandboxes = 8;        ///< Remote ones alive at once.
+
+    /// The providers' variables by name, such as `E2B_API_KEY`.
+    std::map<std::string, std::string> sandbox_credentials;
+
+    bool interpreter = false;                 ///< Offers `eval`, which runs JavaScript.
+    std::string interpreter_tools;            ///< What a script may call, separated by commas.
+    std::string interpreter_state = "thread"; ///< How long variables last; or `turn` or `call`.
+    int interpreter_memory = 64;              ///< MiB.
+    Seconds interpreter_timeout{5};           ///< For one script, waits on tools aside.
+    Seconds interpreter_deadline{900};        ///< For one script, those waits included.
+    int interpreter_output = 4000;            ///< Characters of result, and of console.
+    int interpreter_calls = 256;              ///< Tool calls by one script.
+    int max_tasks = 32;                       ///< Sub-agents for one question.
+    int task_depth = 1;                       ///< Levels of them.
+    int task_jobs = 4;                        ///< At work at once.
+
     /// A backend of your own, used if `sandbox` is empty. Called when a conversation first needs
     /// one. It must not block, so connect in the first `execute`.
     std::function<std::shared_ptr<Sandbox>()> make_sandbox;
@@ -80,6 +109,9 @@ struct Options {
     int math_memory = 2048;       ///< MiB, for one SymPy process.
 
     std::filesystem::path out = "math_solver_output";
+    std::string format = "md";             ///< Of reports: `md` or `html`.
+    bool code = true;                      ///< Whether reports show the code.
+    std::filesystem::path report_template; ///< Replaces our layout of a report.
 };
 
 } // namespace mathsolver

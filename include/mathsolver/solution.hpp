@@ -35,7 +35,7 @@ struct Check {
 
 /// A piece of code, and what it printed.
 struct Run {
-    std::string language; ///< `python` or `bash`.
+    std::string language; ///< `python`, `bash` or `javascript`.
     std::string code;
     std::string output;
     std::optional<int> exit_code; ///< Empty if it did not run to an end.
@@ -77,6 +77,13 @@ struct Solution {
     std::optional<double> first_token_seconds;
     std::optional<Error> error;  ///< Why it is not solved, or could not be stored.
     boost::json::array messages; ///< The conversation as on the wire.
+
+    std::vector<std::string> attachments;       ///< The names of the files that came with it.
+    std::vector<std::string> earlier_questions; ///< If it is a follow-up.
+
+    /// The problem in full, as the model read it from a picture or from the earlier questions.
+    /// If there is one, it is what the answer was tested against. Markdown, untrusted.
+    std::string transcription;
 };
 
 std::string_view to_string(EngineKind engine);

@@ -21,11 +21,6 @@ std::string variable(std::initializer_list<const char*> names) {
     return "";
 }
 
-bool is_switched_on(const char* name) {
-    const auto text = base::to_lower(variable({name}));
-    return !text.empty() && text != "0" && text != "false" && text != "no";
-}
-
 std::string variable_name(std::string_view setting) {
     std::string name = "MATHSOLVER_";
     for (const char c : setting) {
@@ -69,8 +64,6 @@ Options Options::from_environment() {
             base::apply(setting, text, name, options);
         }
     }
-    options.check = !is_switched_on("MATHSOLVER_NO_CHECK");
-    options.rerun = is_switched_on("MATHSOLVER_RERUN");
     return options;
 }
 

@@ -22,8 +22,10 @@ constexpr auto all_settings = std::to_array<Setting>({
     {"max-tokens", "N", &Options::max_tokens, "Longest reply, thinking included"},
     {"max-turns", "N", &Options::max_turns, "Most replies to one question"},
     {"cache", "5m|1h|off", &Options::cache, "Prompt caching"},
-    {"sandbox", "hosted|local|none", &Options::sandbox,
-     "Where the model's code runs (default: hosted for claude-*, else local)"},
+    {"sandbox",
+     "hosted|local|none|e2b|daytona|runloop|vercel|langsmith|modal|agentcore|ssh|docker|podman|"
+     "openshell|command",
+     &Options::sandbox, "Where the model's code runs (default: hosted for claude-*, else local)"},
     {"sandbox-name", "NAME", &Options::sandbox_name, "Use a shared sandbox whose files persist"},
     {"sandbox-packages", "LIST", &Options::sandbox_packages, "More Python packages for it"},
     {"sandbox-ttl", "S", &Options::sandbox_ttl, "Idle time allowed; 0 is an hour, a week if named",
@@ -31,10 +33,32 @@ constexpr auto all_settings = std::to_array<Setting>({
     {"sandbox-memory", "MIB", &Options::sandbox_memory, "Most memory in the sandbox", 256},
     {"sandbox-disk", "MIB", &Options::sandbox_disk, "Most disk space in the sandbox"},
     {"sandbox-processes", "N", &Options::sandbox_processes, "Most processes and threads in it", 16},
+    {"sandbox-endpoint", "ADDRESS", &Options::sandbox_endpoint, "A provider's URL, or SSH's host"},
+    {"sandbox-image", "NAME", &Options::sandbox_image, "The provider's image with our packages"},
+    {"sandbox-command", "PROGRAM", &Options::sandbox_command, "The program of --sandbox command"},
+    {"sandbox-network", "", &Options::sandbox_network, "Let a remote sandbox reach the network"},
+    {"max-sandboxes", "N", &Options::max_sandboxes, "Most remote sandboxes alive at once"},
     {"exec-timeout", "S", &Options::exec_timeout, "Longest time for one piece of code"},
     {"max-tool-output", "N", &Options::max_tool_output, "Longer output goes to a file", 200},
     {"model-images", "auto|on|off", &Options::model_images, "Show figures to the model"},
     {"tool-version", "NAME", &Options::tool_version, "The hosted code execution tool"},
+    {"delete-remote-files", "", &Options::delete_remote_files,
+     "Delete generated files at Anthropic once they are saved"},
+    {"prompt-template", "FILE", &Options::prompt_template, "Your own instructions to the model"},
+    {"interpreter", "", &Options::interpreter, "Let the model orchestrate its tools in JavaScript"},
+    {"interpreter-tools", "LIST", &Options::interpreter_tools, "The tools that a script may call"},
+    {"interpreter-state", "thread|turn|call", &Options::interpreter_state,
+     "How long a script's variables last"},
+    {"interpreter-memory", "MIB", &Options::interpreter_memory, "Most memory for scripts"},
+    {"interpreter-timeout", "S", &Options::interpreter_timeout,
+     "Longest time for one script, waits on tools aside"},
+    {"interpreter-deadline", "S", &Options::interpreter_deadline, "The same with those waits"},
+    {"interpreter-output", "N", &Options::interpreter_output,
+     "Most characters of a script's result"},
+    {"interpreter-calls", "N", &Options::interpreter_calls, "Most tool calls by one script", 0},
+    {"max-tasks", "N", &Options::max_tasks, "Most sub-agents for one question", 0},
+    {"task-depth", "N", &Options::task_depth, "Most levels of sub-agents"},
+    {"task-jobs", "N", &Options::task_jobs, "Most sub-agents at work at once"},
     {"base-url", "URL", &Options::base_url, "Another server that speaks the Messages API"},
     {"api-version", "DATE", &Options::api_version, "The anthropic-version header"},
     {"ca-file", "PEM", &Options::ca_file, "Trust these certificates, not the system's"},
@@ -46,7 +70,12 @@ constexpr auto all_settings = std::to_array<Setting>({
     {"python", "PATH", &Options::python, "A Python that has SymPy"},
     {"math-timeout", "S", &Options::math_timeout, "Longest time for one formula or check"},
     {"math-memory", "MIB", &Options::math_memory, "Most memory for one SymPy process", 256},
+    {"no-check", "", &Options::check, "Do not test the answer"},
+    {"rerun", "", &Options::rerun, "Also run the code again, as verify does"},
     {"out", "DIR", &Options::out, "The folder for reports, images and records"},
+    {"format", "md|html", &Options::format, "Markdown reports, or self-contained pages"},
+    {"no-code", "", &Options::code, "Leave the code out of reports"},
+    {"report-template", "FILE", &Options::report_template, "Your own layout of a report"},
 });
 
 /// Stores the text in a field. Returns what was expected instead, or nothing if all is well.
@@ -69,6 +98,15 @@ struct Reader {
     std::string operator()(std::filesystem::path& value) const {
         value = text;
         return "";
+    }
+    std::string operator()(bool& value) const {
+        const auto word = to_lower(text);
+        const bool is_off = is_one_of(word, {"0", "false", "no", "off"});
+        value = is_off == setting.name.starts_with("no-");
+        // A slip must not open the network or delete files. These two take any other word as yes.
+        const bool is_harmless = is_one_of(setting.name, {"no-check", "rerun"});
+        const bool is_on = is_harmless || is_one_of(word, {"1", "true", "yes", "on"});
+        return is_off || is_on ? "" : "true or false";
     }
     std::string operator()(int& value) const {
         if (read_number(text, value) && value >= setting.minimum) {
@@ -94,6 +132,11 @@ struct Reader {
 };
 
 struct Writer {
+    const Setting& setting;
+
+    std::string operator()(bool value) const {
+        return value != setting.name.starts_with("no-") ? "true" : "false";
+    }
     std::string operator()(const std::string& value) const { return value; }
     std::string operator()(const std::filesystem::path& value) const { return value.string(); }
     std::string operator()(int value) const { return std::to_string(value); }
@@ -123,7 +166,7 @@ void apply(const Setting& setting, std::string_view text, std::string_view sourc
 }
 
 std::string value_text(const Setting& setting, const Options& options) {
-    return std::visit([&](auto field) { return Writer()(options.*field); }, setting.field);
+    return std::visit([&](auto field) { return Writer{setting}(options.*field); }, setting.field);
 }
 
 void validate(const Options& options) {

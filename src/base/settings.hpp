@@ -11,14 +11,18 @@ namespace mathsolver::base {
 
 /// A field of Options that can be given as text: `--work-timeout`, `MATHSOLVER_WORK_TIMEOUT`.
 struct Setting {
-    using Field = std::variant<std::string Options::*, std::filesystem::path Options::*,
-                               int Options::*, Seconds Options::*, EngineKind Options::*>;
+    using Field =
+        std::variant<std::string Options::*, std::filesystem::path Options::*, int Options::*,
+                     Seconds Options::*, EngineKind Options::*, bool Options::*>;
 
     std::string_view name;
     std::string_view value_name; ///< A list such as `a|b` is also the values allowed.
     Field field;
     std::string_view help;
     int minimum = 1; ///< For whole numbers. A time may be 0 only if this is.
+
+    /// A switch takes no value. One whose name starts with `no-` clears its field.
+    [[nodiscard]] bool is_switch() const { return std::holds_alternative<bool Options::*>(field); }
 };
 
 std::span<const Setting> settings();

@@ -15,9 +15,7 @@ namespace mathsolver::cli {
 namespace {
 
 constexpr auto commands = std::to_array<std::string_view>(
-    {"solve", "batch", "check", "grade", "verify", "sandbox", "doctor"});
-// Taken for a question, these would be sent to a model, and could not become commands later.
-constexpr auto reserved = std::to_array<std::string_view>({"report"});
+    {"solve", "batch", "check", "grade", "verify", "report", "sandbox", "doctor"});
 
 constexpr auto overview = R"(Solves mathematics, checks the answer, and writes a report.
 
@@ -56,19 +54,17 @@ void add_settings(CLI::App& app, Options& options) {
         const auto apply = [&setting, &options, flag](const std::string& text) {
             base::apply(setting, text, flag, options);
         };
+        if (setting.is_switch()) {
+            const auto switch_on = [apply] { apply("true"); };
+            app.add_flag_callback(flag, switch_on, std::string(setting.help))->group("Settings");
+            continue;
+        }
         const auto standard = base::value_text(setting, defaults);
         app.add_option_function<std::string>(flag, apply, std::string(setting.help))
             ->option_text(fmt::format("{}{}", setting.value_name,
                                       standard.empty() ? "" : " [" + standard + "]"))
             ->group("Settings");
     }
-    app.add_flag_callback(
-           "--no-check", [&options] { options.check = false; }, "Do not test the answer")
-        ->group("Settings");
-    app.add_flag_callback(
-           "--rerun", [&options] { options.rerun = true; },
-           "Also run the code again, as verify does")
-        ->group("Settings");
 }
 
 void add_command_options(CLI::App& app, Arguments& arguments) {
@@ -93,7 +89,14 @@ void add_command_options(CLI::App& app, Arguments& arguments) {
     add_field("response", fields.response, "A whole reply, or a list of them", "grade");
 
     app.add_flag("--approve", arguments.approve, "Show each tool call, and ask before making it")
-        ->group(only_for("solve and verify"));
+        ->group(only_for("prompt, solve and verify"));
+    app.add_flag("--continue", arguments.resume, "Take up the last conversation")
+        ->group(only_for("prompt and solve"));
+    app.add_option("--attach", arguments.options.attachments, "Send a data file, photo or PDF")
+        ->option_text("FILE")
+        ->allow_extra_args(false)
+        ->take_all()
+        ->group(only_for("prompt, solve and batch"));
     app.add_option("--name", arguments.options.sandbox_name, "Short for --sandbox-name")
         ->option_text("NAME")
         ->group(only_for("sandbox"));
@@ -168,14 +171,8 @@ bool from_environment(const CLI::Option& option) {
 
 void take_command(const CLI::App& app, Arguments& arguments) {
     auto& operands = arguments.operands;
-    if (operands.empty()) {
-        bad_usage("Give a question, as in: mathsolver \"solve x^2 = 2x\"");
-    }
-    if (std::ranges::count(reserved, operands.front()) > 0) {
-        bad_usage(fmt::format("This version has no command \"{}\"", operands.front()));
-    }
-    arguments.command = "solve";
-    if (std::ranges::count(commands, operands.front()) > 0) {
+    arguments.command = operands.empty() ? "prompt" : "solve";
+    if (!operands.empty() && std::ranges::count(commands, operands.front()) > 0) {
         arguments.command = operands.front();
         operands.erase(operands.begin());
     }

@@ -10,11 +10,12 @@
 namespace mathsolver::cli {
 
 struct Arguments {
-    std::string command;
+    std::string command; ///< `prompt` if none is given, nor a question.
     std::vector<std::string> operands;
     Options options;
     bool json = false;
     bool approve = false;
+    bool resume = false; ///< `--continue`.
 
     std::optional<std::string> answer; ///< For `check`.
     FieldNames fields;                 ///< For `grade` and `batch`.

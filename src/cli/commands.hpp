@@ -19,6 +19,8 @@ enum class Exit : int {
 // Each reads its input at once, which may block, and returns the work that remains. An Error that
 // either part throws is printed and becomes the exit status.
 Task<Exit> solve_command(const Arguments& arguments, Console& console);
+Task<Exit> prompt_command(const Arguments& arguments, Console& console);
+Task<Exit> report_command(const Arguments& arguments, Console& console);
 Task<Exit> check_command(const Arguments& arguments, Console& console);
 Task<Exit> batch_command(const Arguments& arguments, Console& console);
 Task<Exit> grade_command(const Arguments& arguments, Console& console);

@@ -25,6 +25,7 @@ private:
 
     void on(const TextDelta& event);
     void on(const ThinkingDelta& event);
+    void on(const CodeDelta& /*event*/) {}
     void on(const RunStarted& event);
     void on(const RunFinished& event);
     void on(const ToolStarted& event);

@@ -7,30 +7,18 @@
 
 #include <csignal>
 #include <cstdio>
+#include <map>
 
 namespace mathsolver::cli {
 namespace {
 
 Task<Exit> start_command(const Arguments& arguments, Console& console) {
-    if (arguments.command == "check") {
-        return check_command(arguments, console);
-    }
-    if (arguments.command == "batch") {
-        return batch_command(arguments, console);
-    }
-    if (arguments.command == "grade") {
-        return grade_command(arguments, console);
-    }
-    if (arguments.command == "verify") {
-        return verify_command(arguments, console);
-    }
-    if (arguments.command == "sandbox") {
-        return sandbox_command(arguments, console);
-    }
-    if (arguments.command == "doctor") {
-        return doctor_command(arguments, console);
-    }
-    return solve_command(arguments, console);
+    using Command = Task<Exit> (*)(const Arguments&, Console&);
+    static const std::map<std::string_view, Command> by_name{
+        {"prompt", prompt_command}, {"solve", solve_command},     {"batch", batch_command},
+        {"check", check_command},   {"grade", grade_command},     {"verify", verify_command},
+        {"report", report_command}, {"sandbox", sandbox_command}, {"doctor", doctor_command}};
+    return by_name.at(arguments.command)(arguments, console);
 }
 
 /// A signal cancels the command rather than stopping the `io_context`, so that it cleans up.

@@ -46,8 +46,8 @@ bool may_be_dead_container(const Error& error) {
 
 } // namespace
 
-Dialogue::Dialogue(const Job& job, anthropic::Client& client, anthropic::Transcript opening)
-    : job_(job), client_(client), transcript_(std::move(opening)) {}
+Dialogue::Dialogue(const Job& job, anthropic::Client& client, anthropic::Transcript& transcript)
+    : job_(job), client_(client), transcript_(transcript) {}
 
 void Dialogue::add_user_message(json::value content) {
     transcript_.messages.push_back(message("user", std::move(content)));

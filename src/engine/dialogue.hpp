@@ -15,7 +15,7 @@ namespace mathsolver::engine {
 /// so nothing is doubled and an interruption keeps the last thing received.
 class Dialogue {
 public:
-    Dialogue(const Job& job, anthropic::Client& client, anthropic::Transcript opening);
+    Dialogue(const Job& job, anthropic::Client& client, anthropic::Transcript& transcript);
 
     void add_user_message(json::value content);
 
@@ -57,7 +57,7 @@ private:
 
     Job job_;
     anthropic::Client& client_;
-    anthropic::Transcript transcript_;
+    anthropic::Transcript& transcript_;
     std::function<void(std::string_view)> call_begun_;
     anthropic::PendingCalls pending_;
     std::optional<anthropic::MessageAssembler> attempt_;

@@ -8,9 +8,7 @@
 namespace mathsolver::engine {
 namespace {
 
-bool is_one_of(char c, std::string_view set) {
-    return set.find(c) != std::string_view::npos;
-}
+using base::is_one_of;
 
 class ShellReader {
 public:

@@ -127,7 +127,7 @@ Task<Response> HttpClient::send(const Request& request, Seconds timeout) {
     Url url = request.url;
     for (int redirects = 0; redirects <= max_redirects; ++redirects) {
         Response response = co_await send_to(url, request, timeout);
-        if (!is_redirect(response.head().status)) {
+        if (!request.follows_redirects || !is_redirect(response.head().status)) {
             co_return response;
         }
         url = redirect_target(request, url, response.head());
@@ -141,7 +141,7 @@ Task<Response> HttpClient::send_to(const Url& url, const Request& request, Secon
     const auto proxy = proxy_for(proxies_, url.origin);
     const std::string bytes = serialize(request, url, proxy);
 
-    if (auto idle = pool_.take_idle(url.origin)) {
+    if (auto idle = request.may_repeat ? pool_.take_idle(url.origin) : nullptr) {
         Response response(pool_, url.origin, std::move(idle));
         try {
             co_await response.exchange(bytes, timeout);

@@ -10,6 +10,8 @@ struct Request {
     Headers headers;
     Headers private_headers; ///< Sent to this origin only, whatever a redirect says.
     std::string body;
+    bool follows_redirects = true; ///< If not, a redirect is a response like any other.
+    bool may_repeat = true; ///< If not, it gets a new connection, and so is never sent twice.
 };
 
 /// A response whose body is still arriving. Must not outlive its client.

@@ -15,9 +15,7 @@ bool opens_tag(char next) {
     return base::is_letter(next) || next == '/' || next == '!' || next == '?';
 }
 
-bool is_one_of(char c, std::string_view set) {
-    return set.find(c) != npos;
-}
+using base::is_one_of;
 
 class Rewriter {
 public:

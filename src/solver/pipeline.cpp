@@ -152,7 +152,7 @@ private:
         if (!has_something || deferred()) {
             co_return;
         }
-        const std::function<void()> write = [this] { store(solution_, layout_); };
+        const std::function<void()> write = [this] { store(solution_, layout_, services_.style); };
         try {
             co_await base::run_blocking(write);
         } catch (const Error& error) {

@@ -95,11 +95,12 @@ Task<Check> rerun(const Solver::Services& services, const Solution& solution, Ap
         options.max_tool_output = std::max(options.max_tool_output, static_cast<int>(ample));
     }
     base::Progress unobserved(nullptr);
-    tools::Toolbox toolbox({options, unobserved, services.redactor, true, false, nullptr});
+    tools::Workbench workbench(options, false);
+    tools::Toolbox toolbox({options, unobserved, services.redactor, workbench, true, nullptr});
     Check check;
     co_await base::with_cleanup(
         base::store_in(check, replay(toolbox, plan_replay(solution), solution.runs)),
-        toolbox.close());
+        workbench.close());
     co_return check;
 }
 

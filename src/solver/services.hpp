@@ -3,6 +3,7 @@
 #include "anthropic/client.hpp"
 #include "base/semaphore.hpp"
 #include "cas/worker_pool.hpp"
+#include "report/style.hpp"
 
 #include <mathsolver/solver.hpp>
 
@@ -15,6 +16,7 @@ struct Solver::Services {
     Services(const asio::any_io_executor& executor, Options chosen);
 
     const Options options; ///< Validated, and with the engine decided.
+    report::Style style;
     anthropic::Redactor redactor;
     std::optional<anthropic::Client> client; ///< Only for the model engine.
     cas::WorkerPool workers;

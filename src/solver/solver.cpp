@@ -83,7 +83,8 @@ Task<Grade> grade_one(SharedServices services, Submission submission) {
 } // namespace
 
 Solver::Services::Services(const asio::any_io_executor& executor, Options chosen)
-    : options(decided(std::move(chosen))), redactor(options), workers(executor, options),
+    : options(decided(std::move(chosen))), style(options), redactor(options),
+      workers(executor, options),
       downloads(std::clamp<std::size_t>(base::descriptor_limit() / 12, 1, 64)) {
     if (options.engine == EngineKind::model) {
         engine::validate_model_options(options);

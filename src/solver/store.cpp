@@ -21,7 +21,7 @@ void prepare_output(const report::Layout& layout) {
     }
 }
 
-void store(Solution& solution, const report::Layout& layout) {
+void store(Solution& solution, const report::Layout& layout, const report::Style& /*style*/) {
     std::exception_ptr report_failure;
     fs::path record = layout.record();
     try {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "report/layout.hpp"
+#include "report/style.hpp"
 
 #include <mathsolver/solution.hpp>
 
@@ -12,6 +13,6 @@ void prepare_output(const report::Layout& layout);
 
 /// Writes the report and the record, and notes their paths in the solution. If one cannot be
 /// written the other is still tried.
-void store(Solution& solution, const report::Layout& layout);
+void store(Solution& solution, const report::Layout& layout, const report::Style& style);
 
 } // namespace mathsolver::solver

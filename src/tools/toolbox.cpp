@@ -118,9 +118,7 @@ void validate_tools(const Options& options, bool has_sandbox) {
     }
 }
 
-Toolbox::Toolbox(Context context)
-    : context_(std::move(context)), session_(context_.options),
-      images_(context_.model_takes_images) {
+Toolbox::Toolbox(Context context) : context_(std::move(context)), bench_(context_.workbench) {
     for (const auto& tool :
          sandbox_tools().first(context_.has_sandbox ? sandbox_tools().size() : 0)) {
         const json::value schema = base::parse_json(tool.schema).value_or(nullptr);
@@ -255,7 +253,7 @@ Task<> Toolbox::run_code(const SandboxTool& tool, const ToolCall& call, Outcome&
     try {
         json::object request = runtime_request(tool, call, context_.options);
         const Seconds timeout(request["timeout"].as_double());
-        reply = co_await session_.call(std::move(request), timeout);
+        reply = co_await bench_.session.call(std::move(request), timeout);
         finish_run(run, reply, timeout);
     } catch (...) {
         run.output = failure_result().text;
@@ -270,11 +268,11 @@ Task<> Toolbox::run_code(const SandboxTool& tool, const ToolCall& call, Outcome&
         add_line(text, fmt::format("Exit code {}.", *run.exit_code));
     }
     if (tool.name == "python" && run.exit_code) {
-        if (field(reply, "fresh") == true && has_variables_) {
+        if (field(reply, "fresh") == true && bench_.has_variables) {
             add_line(text, "Python had been restarted, so the earlier variables were gone.");
         }
-        has_variables_ = field(reply, "died") != true;
-        if (!has_variables_) {
+        bench_.has_variables = field(reply, "died") != true;
+        if (!bench_.has_variables) {
             add_line(text, "Python ended, so its variables are gone. Files are kept.");
         }
     }
@@ -284,8 +282,8 @@ Task<> Toolbox::run_code(const SandboxTool& tool, const ToolCall& call, Outcome&
 Task<> Toolbox::use_files(const SandboxTool& tool, const ToolCall& call, Outcome& outcome) {
     const Options& options = context_.options;
     const json::value reply =
-        co_await session_.call(runtime_request(tool, call, options), file_timeout);
-    if (auto bytes = base::from_base64(string_field(reply, "base64")); images_.admit(bytes)) {
+        co_await bench_.session.call(runtime_request(tool, call, options), file_timeout);
+    if (auto bytes = base::from_base64(string_field(reply, "base64")); bench_.images.admit(bytes)) {
         outcome.result.text = "The file is this picture.";
         outcome.images.push_back(std::move(bytes));
     } else {
@@ -308,7 +306,7 @@ Task<> Toolbox::use_own_tool(const ToolCall& call, Outcome& outcome) {
     if (context_.has_sandbox) {
         json::object request{
             {"op", "spill"}, {"text", text}, {"call_id", call.id}, {"longest", longest}};
-        reply = co_await session_.call(std::move(request), file_timeout);
+        reply = co_await bench_.session.call(std::move(request), file_timeout);
     }
     if (const auto preview = string_field(reply, "output"); !preview.empty()) {
         text = preview;
@@ -325,7 +323,7 @@ Task<> Toolbox::add_news(const json::value& reply, Outcome& outcome) {
         add_line(outcome.result.text, warning);
         context_.progress.emit(Notice{base::excerpt(warning, 300)});
     };
-    if (session_.take_reset()) {
+    if (bench_.session.take_reset()) {
         warn("The sandbox had expired and was made anew, so the earlier files were gone.");
     }
     for (const auto& warning : base::array_field(reply, "warnings")) {
@@ -336,13 +334,13 @@ Task<> Toolbox::add_news(const json::value& reply, Outcome& outcome) {
     if (!context_.on_file) {
         co_return;
     }
-    std::vector<sandbox::OutputFile> files = co_await session_.fetch_outputs(reply);
+    std::vector<sandbox::OutputFile> files = co_await bench_.session.fetch_outputs(reply);
     for (auto& file : files) {
         file.name = context_.redactor.redact(file.name);
         add_line(outcome.result.text,
                  file.error.empty() ? fmt::format("{} goes into the report.", file.name)
                                     : fmt::format("{} was left out. {}", file.name, file.error));
-        if (images_.admit(file.content)) {
+        if (bench_.images.admit(file.content)) {
             outcome.images.push_back(file.content);
         }
         context_.on_file(std::move(file));
@@ -356,7 +354,7 @@ Task<> Toolbox::warm_up() {
     json::object request;
     request["op"] = "warm_up";
     try {
-        co_await session_.call(std::move(request), file_timeout);
+        co_await bench_.session.call(std::move(request), file_timeout);
     } catch (...) {
         failure_result(); // The call itself will meet the same trouble, and report it.
     }

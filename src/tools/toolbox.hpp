@@ -2,9 +2,8 @@
 
 #include "anthropic/redactor.hpp"
 #include "base/progress.hpp"
-#include "sandbox/session.hpp"
-#include "tools/image_allowance.hpp"
 #include "tools/sandbox_tools.hpp"
+#include "tools/workbench.hpp"
 
 #include <deque>
 
@@ -19,7 +18,7 @@ struct Outcome {
     bool was_made = false;           ///< False if it was malformed or refused.
 };
 
-/// The tools of one conversation. Every call takes the same path: its input is checked, it is
+/// The tools of one question. Every call takes the same path: its input is checked, it is
 /// approved, it is announced, and whatever goes wrong with it becomes its result.
 class Toolbox {
 public:
@@ -27,8 +26,8 @@ public:
         const Options& options;
         base::Progress& progress;
         const anthropic::Redactor& redactor;
+        Workbench& workbench;
         bool has_sandbox;
-        bool model_takes_images;
         /// A later file of the same name replaces the earlier. If empty, none is fetched.
         std::function<void(sandbox::OutputFile)> on_file;
     };
@@ -50,9 +49,6 @@ public:
     /// The code that was started, in order.
     [[nodiscard]] const std::deque<Run>& runs() const { return runs_; }
 
-    /// See Session::close.
-    Task<> close() { return session_.close(); }
-
 private:
     [[nodiscard]] bool is_concurrent(const ToolCall& call) const;
     [[nodiscard]] std::string objection_to(ToolCall& call) const;
@@ -66,10 +62,8 @@ private:
 
     Context context_;
     json::array definitions_;
-    sandbox::Session session_;
-    ImageAllowance images_;
+    Workbench& bench_;
     std::deque<Run> runs_;
-    bool has_variables_ = false;
 };
 
 } // namespace mathsolver::tools

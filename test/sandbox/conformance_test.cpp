@@ -23,8 +23,9 @@ public:
         const auto on_file = [this](const sandbox::OutputFile& file) {
             files[file.name] = file.content;
         };
+        workbench.emplace(options, true);
         toolbox.emplace(
-            tools::Toolbox::Context{options, progress_, redactor_, true, true, on_file});
+            tools::Toolbox::Context{options, progress_, redactor_, *workbench, true, on_file});
     }
     Bench(const Bench&) = delete;
     Bench& operator=(const Bench&) = delete;
@@ -61,6 +62,7 @@ public:
     Loop loop;
     Options options;
     std::shared_ptr<Sandbox> sandbox;
+    std::optional<tools::Workbench> workbench;
     std::optional<tools::Toolbox> toolbox;
     std::map<std::string, std::string> files;
     tools::Outcome last;
@@ -277,7 +279,7 @@ TEST_CASE("python keeps its variables, survives its code, and hands over its fig
         CHECK(base::split(first, '\n').at(0) != base::split(second, '\n').at(0));
         CHECK(base::split(first, '\n').at(1) != base::split(second, '\n').at(1));
 
-        bench.loop.run(bench.toolbox->close());
+        bench.loop.run(bench.workbench->close());
         CHECK(bench
                   .run("for i in $(seq 100); do grep -qs 'keep-kerne[l]' /proc/*/cmdline || exit 0;"
                        "sleep 0.1; done; exit 1")

@@ -16,7 +16,10 @@ void clear_environment() {
         names.emplace_back(mathsolver::base::split(*entry, '=').front());
     }
     for (const auto& name : names) {
-        if (name.starts_with("ANTHROPIC_") ||
+        const auto service = mathsolver::base::split(name, '_').front();
+        if (mathsolver::base::is_one_of(service,
+                                        {"ANTHROPIC", "E2B", "DAYTONA", "RUNLOOP", "VERCEL",
+                                         "LANGSMITH", "LANGCHAIN", "MODAL", "AWS", "OPENSHELL"}) ||
             mathsolver::base::to_lower(name).ends_with("_proxy") ||
             (name.starts_with("MATHSOLVER_") && name != "MATHSOLVER_TEST_DATA")) {
             ::unsetenv(name.c_str());

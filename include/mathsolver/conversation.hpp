@@ -1,0 +1,50 @@
+#pragma once
+
+#include <mathsolver/solver.hpp>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace mathsolver {
+
+/// Questions that build on each other: they share one history and one sandbox. It is saved after
+/// each, so that another process can resume it.
+///
+/// Await one call at a time, on the Solver's executor, and `close()` at the end. Copies are the
+/// same conversation. A call keeps what it needs alive.
+class Conversation {
+public:
+    /// A new one. Options::attachments go with its first question.
+    explicit Conversation(const Solver& solver);
+
+    /// Takes up a saved one before anything is asked: `file`, or the latest in Options::out.
+    /// Throws Error if there is none, or it cannot be read.
+    boost::asio::awaitable<void> resume();
+    boost::asio::awaitable<void> resume(std::filesystem::path file);
+
+    /// The file goes with the next question. Throws Error if it is missing or too large.
+    boost::asio::awaitable<void> attach(std::filesystem::path file);
+
+    /// As Solver::solve. However it ends, cancellation included, another question may follow.
+    boost::asio::awaitable<Solution> ask(std::string question);
+    boost::asio::awaitable<Solution> ask(std::string question, Observer observer);
+
+    /// Stops the sandbox and deletes our uploads, in a bounded time. Cancellation does not reach
+    /// it, and it does not throw.
+    boost::asio::awaitable<void> close();
+
+    /// What came of each question so far, without `messages`.
+    [[nodiscard]] const std::vector<Solution>& solutions() const;
+
+    /// Where it is saved. Empty until something has been answered.
+    [[nodiscard]] const std::filesystem::path& file() const;
+
+    class State;
+
+private:
+    std::shared_ptr<State> state_;
+};
+
+} // namespace mathsolver

@@ -1,0 +1,10 @@
+#include "cli/commands.hpp"
+
+namespace mathsolver::cli {
+
+Task<Exit> prompt_command(const Arguments& /*arguments*/, Console& /*console*/) {
+    throw Error(ErrorKind::invalid_input,
+                "This version has no such command. See mathsolver --help.");
+}
+
+} // namespace mathsolver::cli

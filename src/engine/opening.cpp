@@ -1,0 +1,43 @@
+#include "engine/opening.hpp"
+
+#include "anthropic/models.hpp"
+#include "base/embedded.hpp"
+
+#include <fmt/core.h>
+
+namespace mathsolver::engine {
+
+std::string prompt(std::string_view name) {
+    return std::string(base::embedded_file(fmt::format("engine/prompts/{}.md", name)));
+}
+
+sandbox::Place place_of(const Options& options) {
+    return sandbox::choose_place(options, anthropic::is_claude(options.model));
+}
+
+bool model_takes_images(const Options& options) {
+    // Other servers reject an image unless their model can see, and there is no way to ask.
+    return options.model_images == "auto" ? anthropic::is_claude(options.model)
+                                          : options.model_images == "on";
+}
+
+anthropic::Transcript opening(const Options& options, std::string instructions,
+                              const json::array& client_tools) {
+    anthropic::Transcript transcript;
+    transcript.system = std::move(instructions) + "\n";
+    switch (place_of(options)) {
+    case sandbox::Place::hosted:
+        transcript.system += prompt("hosted");
+        transcript.tools.push_back(anthropic::hosted_tool(options));
+        break;
+    case sandbox::Place::none: transcript.system += prompt("no_sandbox"); break;
+    case sandbox::Place::ours: transcript.system += prompt("own_sandbox"); break;
+    }
+    if (!options.sandbox_packages.empty()) {
+        transcript.system += "\nThese packages are installed too: " + options.sandbox_packages;
+    }
+    transcript.tools.insert(transcript.tools.end(), client_tools.begin(), client_tools.end());
+    return transcript;
+}
+
+} // namespace mathsolver::engine

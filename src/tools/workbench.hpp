@@ -1,0 +1,32 @@
+#pragma once
+
+#include "sandbox/session.hpp"
+#include "tools/image_allowance.hpp"
+
+namespace mathsolver::tools {
+
+/// What a conversation's tools keep from one question to the next.
+class Workbench {
+public:
+    /// `options` must outlive it.
+    Workbench(const Options& options, bool model_takes_images)
+        : session(options), images(model_takes_images) {}
+
+    /// Awaited after each question, however it ended. Takes a bounded time, and does not throw.
+    Task<> end_turn() { co_return; }
+
+    /// What another process needs to carry on, as of the last end_turn(). Null if nothing.
+    [[nodiscard]] json::value saved() const { return nullptr; }
+
+    /// Takes what saved() gave, before any call. It comes from a file, so it may be anything.
+    void restore(const json::value& /*saved*/) {}
+
+    /// Takes a bounded time, and does not throw.
+    Task<> close() { return session.close(); }
+
+    sandbox::Session session;
+    ImageAllowance images;
+    bool has_variables = false; ///< Whether Python holds any from earlier calls.
+};
+
+} // namespace mathsolver::tools
