@@ -23,6 +23,16 @@ std::optional<double> optional_number(const json::value& parent, std::string_vie
     return value.is_number() ? std::optional(value.to_number<double>()) : std::nullopt;
 }
 
+std::vector<std::string> strings_in(const json::value& parent, std::string_view name) {
+    std::vector<std::string> strings;
+    for (const auto& item : base::array_field(parent, name)) {
+        if (item.is_string()) {
+            strings.emplace_back(item.get_string());
+        }
+    }
+    return strings;
+}
+
 /// The enumerator of that name, among those up to `last`.
 template <typename Enum> Enum named(std::string_view name, Enum last, Enum otherwise) {
     for (int value = 0; value <= static_cast<int>(last); ++value) {
@@ -62,6 +72,9 @@ Solution read_result(const json::value& result, const std::filesystem::path& fol
     Solution solution;
     solution.id = string_field(result, "id");
     solution.problem = string_field(result, "problem");
+    solution.attachments = strings_in(result, "attachments");
+    solution.earlier_questions = strings_in(result, "earlier_questions");
+    solution.transcription = string_field(result, "transcription");
     solution.engine = named(string_field(result, "engine"), EngineKind::formula, EngineKind::model);
     solution.model = string_field(result, "model");
     solution.status = named(string_field(result, "status"), Status::failed, Status::failed);

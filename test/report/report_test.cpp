@@ -1,3 +1,4 @@
+#include "report/read_record.hpp"
 #include "report/record.hpp"
 #include "report/report.hpp"
 #include "support/harness.hpp"
@@ -35,8 +36,26 @@ Solution sample() {
 TEST_CASE("the report and the record of format 1") {
     CHECK(report::render_report(sample(), "out/reports") ==
           read_file(MATHSOLVER_SOURCE "/fixtures/format-1/report.md"));
-    CHECK(json::parse(report::render_record(sample(), "out/records/sample.json")) ==
-          json::parse(read_file(MATHSOLVER_SOURCE "/fixtures/format-1/record.json")));
+    const auto record = json::parse(report::render_record(sample(), "out/records/sample.json"));
+    const auto released =
+        json::parse(read_file(MATHSOLVER_SOURCE "/fixtures/format-1/record.json"));
+    for (const auto& field : released.as_object()) {
+        CHECK(record.at(field.key()) == field.value());
+    }
+    CHECK(record.at("attachments") == json::array());
+    CHECK(record.at("earlier_questions") == json::array());
+    CHECK(record.at("transcription").is_null());
+}
+
+TEST_CASE("a record keeps what came with the question") {
+    Solution solution = sample();
+    solution.attachments = {"photo.jpg"};
+    solution.earlier_questions = {"one", "two"};
+    solution.transcription = "Solve $x^2 = 2x$.";
+    const auto read = report::read_result(report::result_object(solution, {}), {});
+    CHECK(read.attachments == solution.attachments);
+    CHECK(read.earlier_questions == solution.earlier_questions);
+    CHECK(read.transcription == solution.transcription);
 }
 
 TEST_CASE("a refutation comes before everything else") {
