@@ -46,7 +46,7 @@ net::ProxyRules proxy_rules(const Options& options) {
 
 Client::Client(const asio::any_io_executor& executor, const Options& options)
     : messages(executor), side_calls(executor), template_(make_template(options)),
-      http_(executor, options.ca_file, proxy_rules(options)), redactor_(options),
+      http_(executor, options), redactor_(options),
       has_credential_(!options.api_key.empty() || !options.auth_token.empty()) {
     // Both throw for bad settings, which are better found now than in the first request.
     net::request_head("GET", "/", template_.private_headers);

@@ -172,7 +172,9 @@ void MessageAssembler::apply_delta(std::int64_t index, const json::value& delta)
         append(block, "text", text);
         updates_.emplace_back(TextPiece{std::string(text)});
     } else if (kind == "input_json_delta" && is_tool_call(type)) {
-        (open.input ? *open.input : open.input.emplace()) += string_field(delta, "partial_json");
+        const auto text = string_field(delta, "partial_json");
+        (open.input ? *open.input : open.input.emplace()) += text;
+        updates_.emplace_back(InputPiece{open.position, std::string(text)});
     } else if (kind == "thinking_delta" && type == "thinking") {
         const auto text = string_field(delta, "thinking");
         append(block, "thinking", text);

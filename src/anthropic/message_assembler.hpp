@@ -18,13 +18,18 @@ struct TextPiece {
 struct ThinkingPiece {
     std::string text;
 };
+/// Of a tool call's JSON.
+struct InputPiece {
+    std::size_t position;
+    std::string text;
+};
 struct BlockStarted {
     std::size_t position; ///< In the message's content.
 };
 struct BlockFinished {
     std::size_t position;
 };
-using Update = std::variant<TextPiece, ThinkingPiece, BlockStarted, BlockFinished>;
+using Update = std::variant<TextPiece, ThinkingPiece, InputPiece, BlockStarted, BlockFinished>;
 
 /// The ids of server tool calls that have no result yet. A result may come in a later reply.
 using PendingCalls = std::set<std::string, std::less<>>;

@@ -1,25 +1,7 @@
 #pragma once
 
-#include "base/json.hpp"
-
-#include <mathsolver/options.hpp>
-
-#include <string>
-#include <vector>
+#include "base/redactor.hpp"
 
 namespace mathsolver::anthropic {
-
-/// Takes credentials out of text that came from elsewhere: a server may echo them.
-class Redactor {
-public:
-    explicit Redactor(const Options& options);
-
-    [[nodiscard]] bool finds_secret(std::string_view text) const;
-    [[nodiscard]] std::string redact(std::string_view text) const;
-    void redact_strings(json::value& value) const;
-
-private:
-    std::vector<std::string> secrets_;
-};
-
+using base::Redactor;
 } // namespace mathsolver::anthropic

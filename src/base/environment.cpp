@@ -1,10 +1,11 @@
-// Options::from_environment.
+#include "base/environment.hpp"
 
 #include "base/settings.hpp"
 #include "base/text.hpp"
 
 #include <mathsolver/error.hpp>
 
+#include <array>
 #include <cstdlib>
 
 namespace mathsolver {
@@ -20,6 +21,10 @@ std::string variable(std::initializer_list<const char*> names) {
     }
     return "";
 }
+
+/// What the sandbox providers' own clients read.
+constexpr auto provider_variables = std::to_array<const char*>(
+    {"E2B_API_KEY", "DAYTONA_API_KEY", "RUNLOOP_API_KEY", "VERCEL_TOKEN", "LANGSMITH_API_KEY"});
 
 std::string variable_name(std::string_view setting) {
     std::string name = "MATHSOLVER_";
@@ -48,22 +53,33 @@ std::vector<std::pair<std::string, std::string>> read_headers(const std::string&
 
 } // namespace
 
-Options Options::from_environment() {
-    Options options;
+void base::apply_environment(Options& options) {
     options.api_key = variable({"ANTHROPIC_API_KEY"});
     options.auth_token = variable({"ANTHROPIC_AUTH_TOKEN"});
-    options.base_url = variable({"ANTHROPIC_BASE_URL"});
+    if (auto url = variable({"ANTHROPIC_BASE_URL"}); !url.empty()) {
+        options.base_url = std::move(url);
+    }
     options.headers = read_headers(variable({"ANTHROPIC_CUSTOM_HEADERS"}));
     options.https_proxy = variable({"https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"});
     options.http_proxy = variable({"http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"});
     options.no_proxy = variable({"no_proxy", "NO_PROXY"});
 
+    for (const char* name : provider_variables) {
+        if (auto value = variable({name}); !value.empty()) {
+            options.sandbox_credentials[name] = std::move(value);
+        }
+    }
     for (const auto& setting : base::settings()) {
         const auto name = variable_name(setting.name);
         if (const auto text = variable({name.c_str()}); !text.empty()) {
             base::apply(setting, text, name, options);
         }
     }
+}
+
+Options Options::from_environment() {
+    Options options;
+    base::apply_environment(options);
     return options;
 }
 

@@ -197,6 +197,7 @@ Arguments read_arguments(std::vector<std::string> words) {
     app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     app.set_version_flag("--version", "mathsolver " MATHSOLVER_VERSION);
     app.add_flag("--json", arguments.json, "Print results as JSON, one object a line");
+    app.add_flag("--verbose", arguments.verbose, "Trace the wire, with credentials removed");
     add_settings(app, arguments.options);
     add_batch_options(app, arguments);
     add_command_options(app, arguments);

@@ -14,6 +14,7 @@ struct Arguments {
     std::vector<std::string> operands;
     Options options;
     bool json = false;
+    bool verbose = false;
     bool approve = false;
     bool resume = false; ///< `--continue`.
 

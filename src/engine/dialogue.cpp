@@ -177,15 +177,30 @@ void Dialogue::on_update(anthropic::Update& update) {
     } else if (auto* thinking = std::get_if<anthropic::ThinkingPiece>(&update)) {
         job_.progress.emit(ThinkingDelta{std::move(thinking->text)});
     } else if (const auto* started = std::get_if<anthropic::BlockStarted>(&update)) {
-        const json::value& block = attempt_->content()[started->position];
-        job_.progress.waiting_for(activity_during(string_field(block, "type")));
-        if (call_begun_ && string_field(block, "type") == "tool_use") {
-            call_begun_(string_field(block, "name"));
-        }
+        on_block_started(started->position);
+    } else if (const auto* input = std::get_if<anthropic::InputPiece>(&update)) {
+        on_input(*input);
     } else {
         on_block_finished(attempt_->content()[std::get<anthropic::BlockFinished>(update).position]);
         job_.progress.waiting_for(attempt_->pending_calls().empty() ? "waiting for the model"
                                                                     : "running code");
+    }
+}
+
+void Dialogue::on_block_started(std::size_t position) {
+    const json::value& block = attempt_->content()[position];
+    job_.progress.waiting_for(activity_during(string_field(block, "type")));
+    code_readers_[position] = CodeReader::for_tool(string_field(block, "name"));
+    if (call_begun_ && string_field(block, "type") == "tool_use") {
+        call_begun_(string_field(block, "name"));
+    }
+}
+
+void Dialogue::on_input(const anthropic::InputPiece& piece) {
+    if (auto& reader = code_readers_[piece.position]) {
+        if (auto code = reader->feed(piece.text); !code.empty()) {
+            job_.progress.emit(CodeDelta{std::string(reader->language()), std::move(code)});
+        }
     }
 }
 

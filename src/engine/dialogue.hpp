@@ -3,9 +3,11 @@
 #include "anthropic/message_assembler.hpp"
 #include "anthropic/message_request.hpp"
 #include "anthropic/retry_policy.hpp"
+#include "engine/code_reader.hpp"
 #include "engine/engine.hpp"
 #include "engine/run_tracker.hpp"
 
+#include <map>
 #include <set>
 
 namespace mathsolver::engine {
@@ -50,6 +52,8 @@ private:
     Task<anthropic::Throttle::Pass> wait_for_turn();
     Task<> take_stored_reply(const net::Request& request);
     void on_update(anthropic::Update& update);
+    void on_block_started(std::size_t position);
+    void on_input(const anthropic::InputPiece& piece);
     void on_block_finished(json::value block);
     void void_previous_attempt();
     void keep_attempt();
@@ -61,6 +65,7 @@ private:
     std::function<void(std::string_view)> call_begun_;
     anthropic::PendingCalls pending_;
     std::optional<anthropic::MessageAssembler> attempt_;
+    std::map<std::size_t, std::optional<CodeReader>> code_readers_; ///< By position.
     std::optional<json::array> broken_content_;
     bool attempt_has_begun_ = false;
     Gains gains_;

@@ -1,5 +1,8 @@
 #include "net/http_client.hpp"
 
+#include "base/blocking.hpp"
+#include "base/read_file.hpp"
+
 #include <fmt/core.h>
 
 namespace mathsolver::net {
@@ -28,7 +31,8 @@ std::string serialize(const Request& request, const Url& url, const std::optiona
         add(proxy_headers(*proxy));
     }
     if (request.method != "GET") {
-        headers.emplace_back("Content-Length", std::to_string(request.body.size()));
+        const auto more = request.file ? request.file->size + request.file->trailer.size() : 0;
+        headers.emplace_back("Content-Length", std::to_string(request.body.size() + more));
     }
     const auto target = for_proxy ? url.origin.text() + url.target : url.target;
     return request_head(request.method, target, headers) + request.body;
@@ -54,7 +58,15 @@ Response::Response(ConnectionPool& pool, Origin origin, std::unique_ptr<Connecti
 void Response::accept(std::string_view bytes) {
     if (!bytes.empty()) {
         started_ = true;
+        const bool had_head = parser_->has_head();
+        const std::size_t had = body_.size();
         parser_->feed(bytes, body_);
+        if (trace_ && parser_->has_head()) {
+            if (!had_head) {
+                trace_->response(head());
+            }
+            trace_->response_body(std::string_view(body_).substr(had), parser_->done());
+        }
         if (parser_->reusable()) {
             pool_->keep(origin_, std::move(connection_));
         }
@@ -63,13 +75,38 @@ void Response::accept(std::string_view bytes) {
                     fmt::format("{} closed the connection before its reply was complete. Check "
                                 "your network and try again.",
                                 origin_.host_header()));
+    } else if (trace_) {
+        trace_->response_body("", true);
     }
 }
 
-Task<> Response::exchange(std::string_view request, Seconds timeout) {
+Task<> Response::write_file(const FileBody& file, Seconds timeout) {
+    constexpr std::uint64_t largest_piece = std::uint64_t{256} << 10U;
+    std::string piece;
+    for (std::uint64_t sent = 0; sent < file.size; sent += piece.size()) {
+        const std::function<void()> read = [&] {
+            piece = base::read_part(file.path, "the file", sent,
+                                    std::min(largest_piece, file.size - sent));
+        };
+        co_await base::run_blocking(read);
+        if (piece.empty()) {
+            throw Error(
+                ErrorKind::invalid_input,
+                fmt::format("{} shrank while it was being sent. Try again.", file.path.string()));
+        }
+        co_await connection_->write(piece, timeout);
+    }
+    co_await connection_->write(file.trailer, timeout);
+}
+
+Task<> Response::exchange(std::string_view request, const std::optional<FileBody>& file,
+                          Seconds timeout) {
     std::exception_ptr write_failure;
     try {
         co_await connection_->write(request, timeout);
+        if (file) {
+            co_await write_file(*file, timeout);
+        }
     } catch (const Error& error) {
         // A server may answer (413, say) and hang up before it has read everything.
         if (error.kind() != ErrorKind::network) {
@@ -123,6 +160,14 @@ HttpClient::HttpClient(const asio::any_io_executor& executor, const std::filesys
                        ProxyRules proxies)
     : pool_(executor, ca_file), proxies_(std::move(proxies)) {}
 
+HttpClient::HttpClient(const asio::any_io_executor& executor, const Options& options)
+    : HttpClient(executor, options.ca_file,
+                 {options.https_proxy, options.http_proxy, options.no_proxy}) {
+    if (options.trace) {
+        tracer_.emplace(options);
+    }
+}
+
 Task<Response> HttpClient::send(const Request& request, Seconds timeout) {
     Url url = request.url;
     for (int redirects = 0; redirects <= max_redirects; ++redirects) {
@@ -137,14 +182,26 @@ Task<Response> HttpClient::send(const Request& request, Seconds timeout) {
                 fmt::format("{} redirects in a circle. Check the base URL.", url.origin.text()));
 }
 
+Response HttpClient::begin(const Url& url, const Request& request,
+                           std::unique_ptr<Connection> connection) {
+    Response response(pool_, url.origin, std::move(connection));
+    if (tracer_) {
+        response.trace_ = std::make_unique<Tracer::Exchange>(*tracer_);
+        response.trace_->request(
+            request.method, url.origin.text() + url.target, request.headers,
+            url.origin == request.url.origin ? request.private_headers : Headers(), request.body);
+    }
+    return response;
+}
+
 Task<Response> HttpClient::send_to(const Url& url, const Request& request, Seconds timeout) {
     const auto proxy = proxy_for(proxies_, url.origin);
     const std::string bytes = serialize(request, url, proxy);
 
     if (auto idle = request.may_repeat ? pool_.take_idle(url.origin) : nullptr) {
-        Response response(pool_, url.origin, std::move(idle));
+        Response response = begin(url, request, std::move(idle));
         try {
-            co_await response.exchange(bytes, timeout);
+            co_await response.exchange(bytes, request.file, timeout);
             co_return response;
         } catch (const Error& error) {
             // The server closed it just as we wrote. That is routine, and costs no retry.
@@ -154,8 +211,8 @@ Task<Response> HttpClient::send_to(const Url& url, const Request& request, Secon
         }
     }
     auto connection = co_await pool_.open(url.origin, proxy, timeout);
-    Response response(pool_, url.origin, std::move(connection));
-    co_await response.exchange(bytes, timeout);
+    Response response = begin(url, request, std::move(connection));
+    co_await response.exchange(bytes, request.file, timeout);
     co_return response;
 }
 

@@ -1,8 +1,16 @@
 #pragma once
 
 #include "net/connection_pool.hpp"
+#include "net/trace.hpp"
 
 namespace mathsolver::net {
+
+/// The rest of a body, read from disk as it is sent.
+struct FileBody {
+    std::filesystem::path path;
+    std::uint64_t size = 0;
+    std::string trailer;
+};
 
 struct Request {
     std::string method = "GET";
@@ -10,6 +18,7 @@ struct Request {
     Headers headers;
     Headers private_headers; ///< Sent to this origin only, whatever a redirect says.
     std::string body;
+    std::optional<FileBody> file;
     bool follows_redirects = true; ///< If not, a redirect is a response like any other.
     bool may_repeat = true; ///< If not, it gets a new connection, and so is never sent twice.
 };
@@ -34,13 +43,15 @@ public:
 private:
     friend class HttpClient;
 
-    Task<> exchange(std::string_view request, Seconds timeout);
+    Task<> exchange(std::string_view request, const std::optional<FileBody>& file, Seconds timeout);
+    Task<> write_file(const FileBody& file, Seconds timeout);
     void accept(std::string_view bytes);
 
     ConnectionPool* pool_;
     Origin origin_;
     std::unique_ptr<Connection> connection_;
     std::unique_ptr<ResponseParser> parser_ = std::make_unique<ResponseParser>();
+    std::unique_ptr<Tracer::Exchange> trace_;
     std::string body_;
     bool body_is_new_ = true;
     bool started_ = false;
@@ -51,6 +62,9 @@ public:
     HttpClient(const asio::any_io_executor& executor, const std::filesystem::path& ca_file,
                ProxyRules proxies);
 
+    /// With the options' certificates, proxies and trace.
+    HttpClient(const asio::any_io_executor& executor, const Options& options);
+
     /// Returns once the headers are in. `timeout` is the longest silence at any step.
     ///
     /// A GET follows redirects, but never from HTTPS to HTTP. A request with a body follows only
@@ -60,8 +74,11 @@ public:
 private:
     Task<Response> send_to(const Url& url, const Request& request, Seconds timeout);
 
+    Response begin(const Url& url, const Request& request, std::unique_ptr<Connection> connection);
+
     ConnectionPool pool_;
     ProxyRules proxies_;
+    std::optional<Tracer> tracer_;
 };
 
 } // namespace mathsolver::net

@@ -1,28 +1,33 @@
-#include "anthropic/redactor.hpp"
+#include "base/redactor.hpp"
 
 #include "base/text.hpp"
 
 #include <algorithm>
 
-namespace mathsolver::anthropic {
+namespace mathsolver::base {
 namespace {
 
 // Local servers are given keys such as "x", and removing those would ruin the mathematics.
 constexpr std::size_t shortest_secret = 8;
 
-bool names_a_secret(std::string_view header) {
-    const auto name = base::to_lower(header);
-    return std::ranges::any_of(
-        std::initializer_list<const char*>{"auth", "key", "token", "secret", "cookie"},
-        [&](const char* word) { return name.find(word) != std::string::npos; });
-}
-
 } // namespace
+
+bool names_a_secret(std::string_view name) {
+    const auto lower = to_lower(name);
+    return std::ranges::any_of(
+        std::initializer_list<const char*>{"auth", "key", "token", "secret", "cookie", "password"},
+        [&](const char* word) { return lower.find(word) != std::string::npos; });
+}
 
 Redactor::Redactor(const Options& options) : secrets_{options.api_key, options.auth_token} {
     for (const auto& [name, value] : options.headers) {
         if (names_a_secret(name)) {
             secrets_.push_back(value.substr(value.rfind(' ') + 1)); // Without "Bearer".
+        }
+    }
+    for (const auto& [name, value] : options.sandbox_credentials) {
+        if (names_a_secret(name)) {
+            secrets_.push_back(value);
         }
     }
     std::erase_if(secrets_, [](const auto& secret) { return secret.size() < shortest_secret; });
@@ -36,7 +41,7 @@ bool Redactor::finds_secret(std::string_view text) const {
 std::string Redactor::redact(std::string_view text) const {
     std::string clean(text);
     for (const auto& secret : secrets_) {
-        base::replace_all(clean, secret, "[redacted]");
+        replace_all(clean, secret, redacted);
     }
     return clean;
 }
@@ -55,4 +60,4 @@ void Redactor::redact_strings(json::value& value) const {
     }
 }
 
-} // namespace mathsolver::anthropic
+} // namespace mathsolver::base
