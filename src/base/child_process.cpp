@@ -58,8 +58,14 @@ pid_t spawn(Command command, const Descriptor& input, const Descriptor& output) 
     } else {
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     }
+    const char* program = arguments[0];
+    int first_closed = STDERR_FILENO + 1;
+    if (command.executable >= 0) {
+        posix_spawn_file_actions_adddup2(&actions, command.executable, first_closed++);
+        program = "/proc/self/fd/3";
+    }
     // The embedding program's sockets need not be close-on-exec.
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+    posix_spawn_file_actions_addclosefrom_np(&actions, first_closed);
 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -72,8 +78,8 @@ pid_t spawn(Command command, const Descriptor& input, const Descriptor& output) 
                              POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
     pid_t pid = 0;
-    const int error = posix_spawnp(&pid, arguments[0], &actions, &attributes, arguments.data(),
-                                   environment.data());
+    const int error =
+        posix_spawnp(&pid, program, &actions, &attributes, arguments.data(), environment.data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) {

@@ -14,6 +14,7 @@ struct Command {
     std::vector<std::string> arguments;   ///< The first is looked up in our PATH.
     std::vector<std::string> environment; ///< `NAME=value`. Nothing else is passed on.
     bool keep_errors = false; ///< Standard error joins standard output, or else is dropped.
+    int executable = -1;      ///< An open file to run instead. The program has it as descriptor 3.
 };
 
 /// `NAME=value` for those of the names that are set in our own environment.
