@@ -53,7 +53,9 @@ pid_t spawn(Command command, const Descriptor& input, const Descriptor& output) 
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input.get(), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output.get(), STDOUT_FILENO);
-    if (command.keep_errors) {
+    if (command.errors >= 0) {
+        posix_spawn_file_actions_adddup2(&actions, command.errors, STDERR_FILENO);
+    } else if (command.keep_errors) {
         posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     } else {
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);

@@ -15,6 +15,7 @@ struct Command {
     std::vector<std::string> environment; ///< `NAME=value`. Nothing else is passed on.
     bool keep_errors = false; ///< Standard error joins standard output, or else is dropped.
     int executable = -1;      ///< An open file to run instead. The program has it as descriptor 3.
+    int errors = -1;          ///< If not negative, standard error goes to this descriptor instead.
 };
 
 /// `NAME=value` for those of the names that are set in our own environment.
