@@ -31,8 +31,9 @@ public:
     boost::asio::awaitable<Solution> ask(std::string question);
     boost::asio::awaitable<Solution> ask(std::string question, Observer observer);
 
-    /// Stops the sandbox and deletes our uploads, in a bounded time. Cancellation does not reach
-    /// it, and it does not throw.
+    /// Stops the sandbox and deletes our uploads, in a bounded time that cancellation does not cut
+    /// short. Like any await it throws at once in a cancelled coroutine, so there call
+    /// `reset_cancellation_state` first.
     boost::asio::awaitable<void> close();
 
     /// What came of each question so far, without `messages`.

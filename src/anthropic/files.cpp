@@ -1,19 +1,28 @@
 #include "anthropic/files.hpp"
 
+#include "anthropic/retry_policy.hpp"
 #include "anthropic/side_call.hpp"
+#include "base/blocking.hpp"
+#include "base/read_file.hpp"
 #include "base/task_group.hpp"
+#include "base/text.hpp"
+#include "net/multipart.hpp"
 
 #include <fmt/core.h>
 
 namespace mathsolver::anthropic {
 namespace {
 
+std::string file_route(std::string_view id) {
+    return "/v1/files/" + net::encode_segment(id);
+}
+
 class Download {
 public:
     Download(Client& client, const Options& options, std::string_view id, base::FileWriter& writer,
              std::string& name)
-        : client_(client), options_(options), route_("/v1/files/" + net::encode_segment(id)),
-          writer_(writer), name_(name) {}
+        : client_(client), options_(options), route_(file_route(id)), writer_(writer), name_(name) {
+    }
 
     Task<> run() {
         base::TaskGroup group(co_await asio::this_coro::executor);
@@ -75,7 +84,72 @@ private:
     std::exception_ptr content_failure_;
 };
 
+Task<> delete_file(Client& client, const Options& options, std::string id, std::size_t& deleted) {
+    net::Request request = client.request(file_route(id));
+    request.method = "DELETE";
+    try {
+        co_await json_call(client, options, std::move(request));
+        ++deleted;
+    } catch (const Error& error) {
+        deleted += error.kind() == ErrorKind::not_found ? 1U : 0U;
+    }
+}
+
+Task<> delete_each(base::TaskGroup& group, Client& client, const Options& options,
+                   const std::vector<std::string>& ids, std::size_t& deleted) {
+    for (const auto& id : ids) {
+        group.spawn(delete_file(client, options, id, deleted));
+    }
+    co_return;
+}
+
 } // namespace
+
+Task<std::string> upload_file(Client& client, const Options& options, std::filesystem::path file,
+                              std::string name) {
+    net::FileBody content;
+    content.path = std::move(file);
+    const std::function<void()> measure = [&content] {
+        content.size = base::readable_size(content.path, "the attachment");
+    };
+    co_await base::run_blocking(measure);
+
+    net::Multipart form;
+    form.add_field("expires_in_seconds", fmt::format("{:.0f}", upload_lifetime.count()));
+    content.trailer = form.after_file();
+    net::Request request = client.request("/v1/files");
+    request.method = "POST";
+    request.headers.emplace_back("Content-Type", form.content_type());
+    request.body = form.before_file("file", name, "application/octet-stream");
+    request.file = std::move(content);
+
+    const auto failure = fmt::format("{} could not be uploaded.", name);
+    json::value metadata;
+    try {
+        metadata = co_await json_call(client, options, std::move(request));
+    } catch (const Error& error) {
+        if (error.kind() != ErrorKind::not_found) {
+            const Error named(error.kind(), failure + " " + error.what(), error.request_id());
+            throw ApiError(named, is_retryable(error), std::nullopt);
+        }
+    }
+    if (const auto id = base::string_field(metadata, "id"); !id.empty()) {
+        co_return std::string(id);
+    }
+    throw Error(ErrorKind::not_found,
+                failure + " The server seems to have no Files API. Use --sandbox local.");
+}
+
+Task<bool> delete_files(Client& client, const Options& options, std::vector<std::string> ids) {
+    std::size_t deleted = 0;
+    if (!ids.empty()) {
+        base::TaskGroup group(co_await asio::this_coro::executor);
+        const Seconds patience(5);
+        co_await base::race(group.run(delete_each(group, client, options, ids, deleted)),
+                            base::sleep_for(patience));
+    }
+    co_return deleted == ids.size();
+}
 
 Task<> download_file(Client& client, const Options& options, std::string id,
                      base::FileWriter& writer, std::string& name) {

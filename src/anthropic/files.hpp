@@ -10,4 +10,14 @@ namespace mathsolver::anthropic {
 Task<> download_file(Client& client, const Options& options, std::string id,
                      base::FileWriter& writer, std::string& name);
 
+/// After this the server deletes an upload by itself, should we be killed before we do.
+constexpr Seconds upload_lifetime = std::chrono::days(1);
+
+/// Sends the file as it is read, and returns its id.
+Task<std::string> upload_file(Client& client, const Options& options, std::filesystem::path file,
+                              std::string name);
+
+/// Takes a few seconds at most. False if one of them may still be there.
+Task<bool> delete_files(Client& client, const Options& options, std::vector<std::string> ids);
+
 } // namespace mathsolver::anthropic

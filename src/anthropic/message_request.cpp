@@ -56,8 +56,16 @@ net::Request message_request(const Client& client, const Options& options,
         // Newer models put their remarks between tool calls here, and hide them by default.
         body["thinking"] = json::object{{"type", "adaptive"}, {"display", "summarized"}};
     }
+    json::object output;
     if (!options.effort.empty()) {
-        body["output_config"].emplace_object()["effort"] = options.effort;
+        output["effort"] = options.effort;
+    }
+    if (!transcript.output_schema.is_null()) {
+        output["format"] =
+            json::object{{"type", "json_schema"}, {"schema", transcript.output_schema}};
+    }
+    if (!output.empty()) {
+        body["output_config"] = std::move(output);
     }
     if (options.cache != "off" && is_claude(options.model)) {
         auto& cache = body["cache_control"].emplace_object();

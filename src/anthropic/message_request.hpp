@@ -11,6 +11,7 @@ struct Transcript {
     json::array tools;
     json::array messages;
     std::string container;
+    json::value output_schema; ///< That the last text must keep to, unless null.
 };
 
 json::value hosted_tool(const Options& options);

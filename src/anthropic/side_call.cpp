@@ -22,8 +22,8 @@ Task<> side_call(Client& client, const Options& options, const net::Request& req
             co_await read(response, timeout);
             co_return;
         } catch (const Error& error) {
-            const bool wait_for_it =
-                error.kind() == ErrorKind::not_found && not_found_retries-- > 0;
+            const bool wait_for_it = error.kind() == ErrorKind::not_found &&
+                                     request.method != "DELETE" && not_found_retries-- > 0;
             delay = wait_for_it ? Seconds(1) : policy.after_failure(error);
             if (!delay) {
                 throw;

@@ -26,12 +26,10 @@ std::string system_reason() {
     return std::generic_category().message(errno) + ". Check its name and permissions";
 }
 
-} // namespace
-
-std::string read_part(const std::filesystem::path& file, std::string_view role,
-                      std::uint64_t offset, std::size_t most) {
+std::pair<Descriptor, std::uint64_t> open_with_size(const std::filesystem::path& file,
+                                                    std::string_view role) {
     // Opening a pipe would otherwise wait for a writer.
-    const Descriptor input(::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    Descriptor input(::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     struct stat status{};
     if (input.get() < 0 || ::fstat(input.get(), &status) != 0) {
         cannot_read(file, role, system_reason());
@@ -39,7 +37,18 @@ std::string read_part(const std::filesystem::path& file, std::string_view role,
     if (!S_ISREG(status.st_mode)) {
         cannot_read(file, role, "it is a folder, a pipe or a device. Name an ordinary file");
     }
-    const auto size = static_cast<std::uint64_t>(status.st_size);
+    return {std::move(input), static_cast<std::uint64_t>(status.st_size)};
+}
+
+} // namespace
+
+std::uint64_t readable_size(const std::filesystem::path& file, std::string_view role) {
+    return open_with_size(file, role).second;
+}
+
+std::string read_part(const std::filesystem::path& file, std::string_view role,
+                      std::uint64_t offset, std::size_t most) {
+    const auto [input, size] = open_with_size(file, role);
     std::string bytes(std::min<std::uint64_t>(most, size - std::min(size, offset)), '\0');
     for (std::size_t filled = 0; filled < bytes.size();) {
         const auto count = ::pread(input.get(), bytes.data() + filled, bytes.size() - filled,
@@ -58,7 +67,7 @@ std::string read_part(const std::filesystem::path& file, std::string_view role,
 std::string read_file(const std::filesystem::path& file, std::string_view role,
                       std::size_t max_mebibytes) {
     const std::size_t most = max_mebibytes << 20U;
-    if (!read_part(file, role, most, 1).empty()) {
+    if (readable_size(file, role) > most) {
         cannot_read(file, role,
                     fmt::format("it is larger than {} MiB. Check that it is the right file",
                                 max_mebibytes));

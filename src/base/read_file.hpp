@@ -9,6 +9,9 @@
 // the file is for, as in "the attachment".
 namespace mathsolver::base {
 
+/// The size of a regular file that can be read.
+std::uint64_t readable_size(const std::filesystem::path& file, std::string_view role);
+
 /// Up to `most` bytes of a regular file, from `offset`. Fewer only at its end.
 std::string read_part(const std::filesystem::path& file, std::string_view role,
                       std::uint64_t offset, std::size_t most);

@@ -179,6 +179,11 @@ std::string from_base64(std::string_view text) {
     return bytes;
 }
 
+bool is_id(std::string_view text) {
+    return text.size() == 16 &&
+           text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
 std::string random_id() {
     std::random_device device;
     return fmt::format("{:08x}{:08x}", device(), device());

@@ -60,5 +60,6 @@ std::string from_base64(std::string_view text);
 
 /// Sixteen random hexadecimal digits.
 std::string random_id();
+bool is_id(std::string_view text);
 
 } // namespace mathsolver::base

@@ -96,7 +96,7 @@ void add_command_options(CLI::App& app, Arguments& arguments) {
         ->option_text("FILE")
         ->allow_extra_args(false)
         ->take_all()
-        ->group(only_for("prompt, solve and batch"));
+        ->group(only_for("prompt, solve, batch and verify"));
     app.add_option("--name", arguments.options.sandbox_name, "Short for --sandbox-name")
         ->option_text("NAME")
         ->group(only_for("sandbox"));

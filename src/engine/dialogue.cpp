@@ -4,19 +4,14 @@
 #include "anthropic/message_stream.hpp"
 #include "anthropic/models.hpp"
 #include "base/text.hpp"
+#include "engine/history.hpp"
+#include "engine/stop_reason.hpp"
 
 namespace mathsolver::engine {
 namespace {
 
 using base::field;
 using base::string_field;
-
-json::value message(std::string_view role, json::value content) {
-    json::object result;
-    result["role"] = role;
-    result["content"] = std::move(content);
-    return result;
-}
 
 /// Adjacent text blocks are one passage, cut up by citations.
 std::string prose_of(const json::array& content) {
@@ -40,8 +35,9 @@ std::string_view activity_during(std::string_view block_type) {
 }
 
 /// An expired container has no error of its own: a 404 and a bare 500 have both been seen.
-bool may_be_dead_container(const Error& error) {
-    return error.kind() == ErrorKind::not_found || error.kind() == ErrorKind::server;
+bool may_be_stale(const Error& error) {
+    return error.kind() == ErrorKind::not_found || error.kind() == ErrorKind::server ||
+           (error.kind() == ErrorKind::invalid_request && !is_about_length(error));
 }
 
 } // namespace
@@ -50,7 +46,18 @@ Dialogue::Dialogue(const Job& job, anthropic::Client& client, anthropic::Transcr
     : job_(job), client_(client), transcript_(transcript) {}
 
 void Dialogue::add_user_message(json::value content) {
-    transcript_.messages.push_back(message("user", std::move(content)));
+    transcript_.messages.push_back(make_message("user", std::move(content)));
+}
+
+void Dialogue::recall_earlier_questions() {
+    for (const auto& message : transcript_.messages) {
+        for (const auto& block : base::array_field(message, "content")) {
+            if (string_field(block, "type") == "server_tool_use") {
+                gains_.runs.on_call(block);
+            }
+        }
+    }
+    gains_.runs.begin_question();
 }
 
 void Dialogue::add_text(std::string_view text) {
@@ -66,22 +73,78 @@ const json::array& Dialogue::last_content() const {
 Task<json::value> Dialogue::receive_reply() {
     gains_before_reply_ = gains_;
     files_before_reply_ = job_.files.count();
+    std::exception_ptr failure;
     try {
         co_await receive_with_retries(anthropic::RetryPolicy(job_.options));
-        co_return attempt_->envelope();
     } catch (const Error& error) {
-        if (transcript_.container.empty() || !may_be_dead_container(error)) {
+        if (!may_be_stale(error)) {
             throw;
         }
-        job_.progress.emit(Retrying{error.what(), 1, Seconds(0)});
+        failure = std::current_exception();
     }
-    job_.progress.emit(Notice{"The sandbox could not be reached, so it was reset. The files and "
-                              "variables of earlier steps are gone."});
-    transcript_.container.clear();
+    if (failure) {
+        const anthropic::Transcript before = transcript_;
+        try {
+            co_await recover_from(failure);
+        } catch (...) {
+            // The trouble lay elsewhere, and the container may yet serve the next question.
+            transcript_ = before;
+            reset_is_untold_ = false;
+            throw;
+        }
+    }
+    co_return attempt_->envelope();
+}
+
+/// Tries once without each thing that the server may no longer have: the container, and then the
+/// uploads that earlier turns name.
+Task<> Dialogue::recover_from(std::exception_ptr failure) {
     Options once = job_.options;
     once.retries = 0;
-    co_await receive_with_retries(anthropic::RetryPolicy(once));
-    co_return attempt_->envelope();
+    for (int step = 0; step < 2; ++step) {
+        if (step == 0) {
+            const bool had_one = co_await give_up_container();
+            if (!had_one) {
+                continue;
+            }
+        } else if (!remove_earlier_uploads(transcript_.messages)) {
+            break;
+        }
+        job_.progress.emit(Retrying{base::to_error(failure).what(), step + 1, Seconds(0)});
+        try {
+            co_await receive_with_retries(anthropic::RetryPolicy(once));
+            co_return;
+        } catch (const Error& error) {
+            if (!may_be_stale(error)) {
+                throw;
+            }
+            failure = std::current_exception();
+        }
+    }
+    std::rethrow_exception(failure);
+}
+
+Task<bool> Dialogue::give_up_container() {
+    if (std::exchange(transcript_.container, "").empty()) {
+        co_return false;
+    }
+    reset_is_untold_ = true;
+    json::array blocks;
+    if (reload_) {
+        blocks = co_await reload_();
+    }
+    // In the middle of a turn nothing may be added, and its own uploads are loaded again anyway.
+    if (json::value& last = transcript_.messages.back(); is_question(last)) {
+        const json::array& present = base::array_field(last, "content");
+        const auto is_present = [&](const auto& block) {
+            return std::ranges::count(present, block) > 0;
+        };
+        blocks.erase(std::remove_if(blocks.begin(), blocks.end(), is_present), blocks.end());
+        blocks.push_back(
+            text_block("[The sandbox was reset. What earlier steps made there is gone.]"));
+        extend_message(last, blocks);
+    }
+    co_return true;
 }
 
 Task<> Dialogue::receive_with_retries(anthropic::RetryPolicy policy) {
@@ -156,6 +219,11 @@ Task<> Dialogue::stream_reply(const net::Request& request, anthropic::Patience p
 void Dialogue::void_previous_attempt() {
     if (std::exchange(attempt_has_begun_, true)) {
         return;
+    }
+    if (std::exchange(reset_is_untold_, false)) {
+        job_.progress.emit(
+            Notice{"The sandbox had expired or could not be reached, so it was reset. The "
+                   "files and variables of earlier steps are gone."});
     }
     if (broken_content_) {
         withdraw_output();
@@ -238,7 +306,7 @@ void Dialogue::keep_attempt() {
         broken_content_ = std::move(content.get_array());
         return;
     }
-    transcript_.messages.push_back(message("assistant", std::move(content)));
+    transcript_.messages.push_back(make_message("assistant", std::move(content)));
     pending_ = attempt_->pending_calls();
     // A continuation may leave the container out.
     if (const auto id = string_field(field(attempt_->envelope(), "container"), "id"); !id.empty()) {
@@ -271,7 +339,7 @@ void Dialogue::publish() {
     solution.runs = gains_.runs.runs();
     solution.messages = transcript_.messages;
     if (broken_content_) {
-        solution.messages.push_back(message("assistant", *broken_content_));
+        solution.messages.push_back(make_message("assistant", *broken_content_));
     }
 }
 

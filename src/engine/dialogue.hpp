@@ -26,6 +26,14 @@ public:
         call_begun_ = std::move(notify);
     }
 
+    /// Called when the container is given up, for the blocks that load its files into a new one.
+    void on_container_lost(std::function<Task<json::array>()> reload) {
+        reload_ = std::move(reload);
+    }
+
+    /// Reads the transcript for scripts that a follow-up may edit and run again.
+    void recall_earlier_questions();
+
     /// Adds prose of our own to the worked solution.
     void add_text(std::string_view text);
 
@@ -47,6 +55,8 @@ private:
         std::set<std::string> file_ids;
     };
 
+    Task<> recover_from(std::exception_ptr failure);
+    Task<bool> give_up_container();
     Task<> receive_with_retries(anthropic::RetryPolicy policy);
     Task<> stream_reply(const net::Request& request, anthropic::Patience patience);
     Task<anthropic::Throttle::Pass> wait_for_turn();
@@ -63,6 +73,8 @@ private:
     anthropic::Client& client_;
     anthropic::Transcript& transcript_;
     std::function<void(std::string_view)> call_begun_;
+    std::function<Task<json::array>()> reload_;
+    bool reset_is_untold_ = false;
     anthropic::PendingCalls pending_;
     std::optional<anthropic::MessageAssembler> attempt_;
     std::map<std::size_t, std::optional<CodeReader>> code_readers_; ///< By position.

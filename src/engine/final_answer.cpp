@@ -131,4 +131,19 @@ std::optional<std::string> final_answer(std::string_view reply, std::string_view
     return answer;
 }
 
+QuotedText split_opening_quote(std::string_view text) {
+    std::string quote;
+    for (text = base::trim(text); text.starts_with('>');) {
+        const auto end = std::min(text.find('\n'), text.size() - 1) + 1;
+        const std::size_t mark = text.starts_with("> ") ? 2 : 1;
+        quote += text.substr(mark, end - mark);
+        text.remove_prefix(end);
+    }
+    return {std::string(base::trim(quote)), std::string(base::trim(text))};
+}
+
+const std::string& problem_in_full(const Solution& solution) {
+    return solution.transcription.empty() ? solution.problem : solution.transcription;
+}
+
 } // namespace mathsolver::engine

@@ -1,62 +1,200 @@
 #include "engine/model_engine.hpp"
 
+#include "base/blocking.hpp"
 #include "base/text.hpp"
 #include "engine/agent.hpp"
 #include "engine/final_answer.hpp"
+#include "engine/history.hpp"
 #include "engine/opening.hpp"
+#include "engine/stop_reason.hpp"
 
 #include <fmt/core.h>
 
 namespace mathsolver::engine {
 namespace {
 
+bool is_data(const Attachment& attachment) {
+    return attachment.kind == Attachment::Kind::data;
+}
+
 class ModelEngine final : public Engine {
 public:
-    ModelEngine(const Job& job, anthropic::Client& client)
-        : job_(job), workbench_(job.options, model_takes_images(job.options)),
-          agent_(job, client, transcript_, workbench_) {
-        transcript_ = opening(job.options, prompt("system"), agent_.client_tools());
+    ModelEngine(const Job& job, const Brief& brief)
+        : job_(job), brief_(brief),
+          thread_(brief.conversation != nullptr ? *brief.conversation
+                                                : own_thread_.emplace(brief.client, job.options)),
+          agent_(job, brief.client, thread_.transcript, thread_.workbench),
+          first_message_(thread_.transcript.messages.size()) {
         job_.solution.model = job_.options.model;
+        job_.solution.earlier_questions = thread_.questions;
+        agent_.dialogue().recall_earlier_questions();
+        agent_.dialogue().on_container_lost([this] {
+            thread_.hosted_files.mark_lost();
+            return thread_.hosted_files.offer(job_.progress);
+        });
     }
 
-    Task<> solve() override { return ask(job_.solution.problem); }
+    Task<> solve() override {
+        adopt_opening();
+        json::value question = co_await compose();
+        co_await ask(std::move(question));
+    }
 
     Task<> revise(Check refutation) override {
         std::string objection = prompt("revise");
         base::replace_all(objection, "{detail}", refutation.detail);
-        agent_.dialogue().add_text(
-            "---\n\n**The check refuted the answer above, so the model was asked "
-            "to look again.**");
-        return ask(objection);
+        agent_.dialogue().add_text("---\n\n**The check refuted the answer above, so the model was "
+                                   "asked to look again.**");
+        return ask(json::value(objection));
     }
 
-    Task<> close() override { return workbench_.close(); }
+    Task<> close() override {
+        Solution& solution = job_.solution;
+        if (!solution.transcription.empty()) {
+            solution.text = split_opening_quote(solution.text).rest;
+        }
+        if (!own_thread_) {
+            leave_ready_for_more();
+            co_await thread_.workbench.end_turn();
+            thread_.workbench.session.end_question();
+        } else if (const bool all_deleted = co_await thread_.close(); !all_deleted) {
+            job_.progress.emit(Notice{"An attachment could not be deleted from the server. It "
+                                      "expires there within a day."});
+        }
+    }
 
 private:
-    Task<> ask(std::string text) {
+    [[nodiscard]] bool is_hosted() const {
+        return place_of(job_.options) == sandbox::Place::hosted;
+    }
+    [[nodiscard]] bool shows_pictures() const {
+        return !std::ranges::all_of(brief_.attachments, is_data);
+    }
+
+    void adopt_opening() {
+        std::string instructions = brief_.instructions.system();
+        // Any question of a conversation may need it, and the system prompt must not change.
+        if (!own_thread_ || shows_pictures()) {
+            instructions += "\n" + prompt("transcribe");
+        }
+        auto wanted = opening(job_.options, std::move(instructions), agent_.client_tools());
+        auto& transcript = thread_.transcript;
+        if (!transcript.messages.empty() &&
+            (transcript.system != wanted.system || transcript.tools != wanted.tools ||
+             thread_.model != job_.options.model)) {
+            job_.progress.emit(Notice{fmt::format(
+                "This conversation had other settings ({}), and goes on with today's ({}). The "
+                "model's earlier thinking is left out.",
+                base::excerpt(thread_.model, 80), job_.options.model)});
+            remove_thinking(transcript.messages);
+        }
+        if (!is_hosted()) {
+            transcript.container.clear();
+        }
+        transcript.system = std::move(wanted.system);
+        transcript.tools = std::move(wanted.tools);
+        thread_.model = job_.options.model;
+    }
+
+    /// The user's message, with the data files on their way to the sandbox.
+    Task<json::value> compose() {
+        json::array blocks;
+        std::string text = brief_.instructions.around(job_.solution.problem);
+        for (const Attachment& attachment : brief_.attachments) {
+            if (!is_data(attachment)) {
+                const std::function<void()> read = [&] {
+                    blocks.push_back(inline_block(attachment));
+                };
+                co_await base::run_blocking(read);
+                thread_.workbench.images.count(attachment.size);
+                continue;
+            }
+            text += fmt::format("\n\nAttached: $INPUT_DIR/{} ({} bytes)", attachment.name,
+                                attachment.size);
+            if (is_hosted()) {
+                thread_.hosted_files.add(attachment.name, attachment.path);
+            } else {
+                thread_.workbench.session.add_input(attachment.name, attachment.path);
+            }
+        }
+        json::array uploads;
+        if (is_hosted()) {
+            uploads = co_await thread_.hosted_files.offer(job_.progress);
+        }
+        if (blocks.empty() && uploads.empty()) {
+            co_return json::value(text);
+        }
+        blocks.push_back(text_block(text));
+        blocks.insert(blocks.end(), uploads.begin(), uploads.end());
+        co_return blocks;
+    }
+
+    Task<> ask(json::value content) {
         Solution& solution = job_.solution;
         const std::size_t earlier_text = solution.text.size();
-        json::value content(text);
-        solution.error = co_await agent_.ask(std::move(content));
+        finished_ = false;
+        try {
+            solution.error = co_await agent_.ask(std::move(content));
+        } catch (const Error& error) {
+            failure_ = error.kind();
+            if (first_message_ > 0 && is_about_length(error)) {
+                throw conversation_is_full(error);
+            }
+            throw;
+        }
+        if (shows_pictures() || first_message_ > 0) {
+            solution.transcription = split_opening_quote(solution.text).quote;
+        }
         if (!solution.error && solution.text.empty() && solution.runs.empty()) {
             solution.error.emplace(ErrorKind::cut_short, "The model's reply was empty. Try again.");
         }
         if (solution.error) {
             const bool refused = solution.error->kind() == ErrorKind::declined;
             solution.status = refused ? Status::declined : Status::incomplete;
+            if (first_message_ > 0 && is_about_length(*solution.error)) {
+                solution.error = conversation_is_full(*solution.error);
+            }
             co_return;
         }
+        finished_ = true;
         solution.status = Status::solved;
         const auto new_text = std::string_view(solution.text).substr(earlier_text);
-        if (auto answer = final_answer(new_text, solution.problem)) {
+        if (auto answer = final_answer(new_text, problem_in_full(solution))) {
             solution.answer = std::move(answer);
         }
     }
 
+    void leave_ready_for_more() {
+        json::array& messages = thread_.transcript.messages;
+        // What was rejected or refused would spoil every later request. A question that failed
+        // unanswered will be asked again, but one that the user stopped may be corrected.
+        const bool is_unanswered =
+            messages.size() == first_message_ + 1 && failure_ && failure_ != ErrorKind::cancelled;
+        if (is_unanswered || failure_ == ErrorKind::invalid_request ||
+            job_.solution.status == Status::declined) {
+            messages.resize(first_message_);
+        }
+        if (messages.size() == first_message_) {
+            return;
+        }
+        if (!finished_) {
+            close_unfinished_turn(messages, first_message_);
+        }
+        const auto& runs = job_.solution.runs;
+        if (finished_ && !runs.empty() && !thread_.transcript.container.empty()) {
+            thread_.hosted_files.mark_loaded();
+        }
+        thread_.questions.push_back(job_.solution.problem);
+    }
+
     Job job_;
-    anthropic::Transcript transcript_;
-    tools::Workbench workbench_;
+    Brief brief_;
+    std::optional<Thread> own_thread_; ///< If the question stands alone.
+    Thread& thread_;
     Agent agent_;
+    std::size_t first_message_; ///< Where this question begins in the transcript.
+    std::optional<ErrorKind> failure_;
+    bool finished_ = false;
 };
 
 } // namespace
@@ -65,8 +203,8 @@ void validate_model_options(const Options& options) {
     tools::validate_tools(options, place_of(options) == sandbox::Place::ours);
 }
 
-std::unique_ptr<Engine> make_model_engine(const Job& job, anthropic::Client& client) {
-    return std::make_unique<ModelEngine>(job, client);
+std::unique_ptr<Engine> make_model_engine(const Job& job, const Brief& brief) {
+    return std::make_unique<ModelEngine>(job, brief);
 }
 
 } // namespace mathsolver::engine

@@ -1,14 +1,25 @@
 #pragma once
 
-#include "anthropic/client.hpp"
 #include "engine/engine.hpp"
+#include "engine/instructions.hpp"
+#include "engine/thread.hpp"
 
 namespace mathsolver::engine {
 
 /// Throws Error if the sandbox and the tools that the options ask for do not go together.
 void validate_model_options(const Options& options);
 
-/// Asks a model, and keeps the conversation going until it has finished.
-std::unique_ptr<Engine> make_model_engine(const Job& job, anthropic::Client& client);
+/// What the model engine needs besides its job. All of it outlives the engine.
+struct Brief {
+    anthropic::Client& client;
+    const Instructions& instructions;
+    std::span<const Attachment> attachments;
+
+    /// The conversation that the question belongs to, if any. It is left ready for another.
+    Thread* conversation = nullptr;
+};
+
+/// Asks a model, and keeps the exchange going until it has finished.
+std::unique_ptr<Engine> make_model_engine(const Job& job, const Brief& brief);
 
 } // namespace mathsolver::engine

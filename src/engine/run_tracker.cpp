@@ -77,6 +77,14 @@ const Run* RunTracker::on_result(const json::value& block) {
     return &run;
 }
 
+void RunTracker::begin_question() {
+    runs_.clear();
+    run_of_call_.clear();
+    for (auto& source : sources_) {
+        source.second.shown = true;
+    }
+}
+
 std::vector<Run> RunTracker::runs() const {
     std::vector<Run> all = runs_;
     for (const auto& [name, source] : sources_) {

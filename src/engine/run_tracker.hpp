@@ -20,6 +20,9 @@ public:
     /// Takes any block with a `tool_use_id`. Returns the run that it finishes, if any.
     const Run* on_result(const json::value& block);
 
+    /// Forgets the runs so far, but not the files that they wrote.
+    void begin_question();
+
     /// In order, followed by Python files that were written but never run themselves.
     [[nodiscard]] std::vector<Run> runs() const;
 

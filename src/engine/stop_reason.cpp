@@ -62,4 +62,18 @@ NextStep next_step(const json::value& envelope, const json::array& content) {
     return cut_short(reason);
 }
 
+bool is_about_length(const Error& error) {
+    const auto text = base::to_lower(error.what());
+    const auto says = [&](const char* words) { return text.find(words) != std::string::npos; };
+    return (error.kind() == ErrorKind::invalid_request || error.kind() == ErrorKind::cut_short) &&
+           (says("too long") || says("request is too large") || says("context"));
+}
+
+Error conversation_is_full(const Error& cause) {
+    return {cause.kind(),
+            "The conversation has grown too long for the model's context. Start a new one (/new at "
+            "the prompt), and say again what it needs to know. The reports so far are kept.",
+            cause.request_id()};
+}
+
 } // namespace mathsolver::engine

@@ -21,6 +21,13 @@ class Session {
 public:
     explicit Session(const Options& options);
 
+    /// A guest in the sandbox of `host`, with a Python and an `$OUTPUT_DIR` of its own. The host
+    /// must outlive it.
+    Session(const Options& options, Session& host);
+
+    /// The file is put in `$INPUT_DIR` before the next call, and again if the sandbox is lost.
+    void add_input(const std::string& name, const std::filesystem::path& path);
+
     /// See call_runtime(). Paths in the request may be relative.
     Task<json::value> call(json::object request, Seconds timeout);
 
@@ -30,18 +37,38 @@ public:
     /// True once after the sandbox has expired and been made anew.
     bool take_reset() { return std::exchange(was_reset_, false); }
 
+    /// The limits on outputs begin again, and the sandbox may expire while it waits.
+    void end_question();
+
+    /// What another process needs to find its place in a named sandbox, or to see that it is gone.
+    [[nodiscard]] json::value saved() const;
+    void restore(const json::value& saved);
+
     /// Takes a bounded time, and does not throw.
     Task<> close();
 
 private:
+    struct Input {
+        std::filesystem::path path;
+        bool is_placed = false;
+    };
+
+    Task<json::value> send(json::object request, Seconds timeout);
+    Task<> place_inputs();
+    Task<> place(std::string name, std::filesystem::path path, std::string folder);
     Task<OutputFile> fetch(const json::value& output);
 
     const Options& options_;
-    const std::string name_;
+    Session* host_ = nullptr; ///< The one that is no guest, if this one is.
+    std::string name_;
     const bool shared_; ///< Whether the sandbox may serve other conversations too.
     std::shared_ptr<Sandbox> sandbox_;
+    std::map<std::string, Input, std::less<>> inputs_;
+    base::Semaphore placing_{1};
+    bool inputs_are_there_ = true;
     base::Semaphore fetching_{1};
     std::map<std::string, json::value, std::less<>> fetched_;
+    std::size_t fetched_before_ = 0; ///< For earlier questions.
     std::int64_t fetched_bytes_ = 0;
     bool established_ = false;
     bool was_reset_ = false;

@@ -12,7 +12,7 @@ void remove_saved(const File& file) {
 
 void FileCollector::collect(std::string name, Fetch fetch) {
     const auto entry = entries_.emplace_back(std::make_shared<Entry>());
-    entry->file.name = std::move(name);
+    entry->file.name = entry->origin = std::move(name);
     entry->file.error = "The work was stopped before it arrived.";
     entry->task = group_.spawn(save(entry, std::move(fetch)));
 }
@@ -45,6 +45,16 @@ std::vector<File> FileCollector::files() const {
         files.push_back(entry->file);
     }
     return files;
+}
+
+std::vector<std::string> FileCollector::origins_of_saved() const {
+    std::vector<std::string> origins;
+    for (const auto& entry : entries_) {
+        if (!entry->file.error) {
+            origins.push_back(entry->origin);
+        }
+    }
+    return origins;
 }
 
 Task<> FileCollector::save(std::shared_ptr<Entry> entry, Fetch fetch) {

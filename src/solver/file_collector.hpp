@@ -22,9 +22,13 @@ public:
     /// In the order they were made. Those still on their way have an error that says so.
     [[nodiscard]] std::vector<File> files() const;
 
+    /// The names under which those on disk were handed over. For hosted files, that is the id.
+    [[nodiscard]] std::vector<std::string> origins_of_saved() const;
+
 private:
     struct Entry {
         File file;
+        std::string origin;
         std::size_t task = 0;
         bool withdrawn = false;
     };

@@ -1,10 +1,13 @@
 #include "solver/pipeline.hpp"
 
+#include "anthropic/files.hpp"
 #include "base/blocking.hpp"
 #include "base/text.hpp"
 #include "cas/operations.hpp"
+#include "engine/final_answer.hpp"
 #include "engine/formula_engine.hpp"
 #include "engine/model_engine.hpp"
+#include "engine/opening.hpp"
 #include "solver/file_collector.hpp"
 #include "solver/rerun.hpp"
 #include "solver/store.hpp"
@@ -27,9 +30,22 @@ public:
         solution_.problem = std::move(assignment.question);
         solution_.engine = options_.engine;
         solution_.check.detail = "There is no finished answer to test.";
+        const auto& attachments =
+            assignment.attachments != nullptr ? *assignment.attachments : services.attachments;
+        engine::require_usable(attachments, options_);
+        for (const auto& attachment : attachments) {
+            solution_.attachments.push_back(attachment.name);
+        }
+        if (assignment.conversation != nullptr) {
+            earlier_messages_ = assignment.conversation->transcript.messages.size();
+        }
         const engine::Job job{options_, solution_, progress_, files_, replies_};
-        engine_ = services.client ? engine::make_model_engine(job, *services.client)
-                                  : engine::make_formula_engine(job, services.workers);
+        if (auto& client = services.client) {
+            engine_ = engine::make_model_engine(
+                job, {*client, services.instructions, attachments, assignment.conversation});
+        } else {
+            engine_ = engine::make_formula_engine(job, services.workers);
+        }
     }
 
     Task<Solution> run() {
@@ -110,8 +126,11 @@ private:
         } else {
             solution_.check.detail = "The work was stopped before the answer was tested.";
             progress_.waiting_for("checking the answer");
-            solution_.check =
-                co_await cas::check(services_.workers, solution_.problem, *solution_.answer);
+            solution_.check = co_await cas::check(
+                services_.workers, engine::problem_in_full(solution_), *solution_.answer);
+            if (!solution_.transcription.empty() && solution_.check.verdict != Verdict::unchecked) {
+                solution_.check.detail += " The problem was taken as the model wrote it out.";
+            }
             progress_.emit(Checked{solution_.check});
         }
     }
@@ -147,7 +166,7 @@ private:
         solution_.files = files_.files();
         solution_.seconds = progress_.elapsed().count();
         const bool has_something = !solution_.text.empty() || !solution_.runs.empty() ||
-                                   solution_.messages.size() > 1 ||
+                                   solution_.messages.size() > earlier_messages_ + 1 ||
                                    (in_batch_ && solution_.status == Status::declined);
         if (!has_something || deferred()) {
             co_return;
@@ -159,6 +178,22 @@ private:
             if (!failure_) {
                 fail(error);
             }
+            co_return;
+        }
+        co_await delete_remote_files();
+    }
+
+    Task<> delete_remote_files() {
+        auto& client = services_.client;
+        if (!options_.delete_remote_files || !client ||
+            engine::place_of(options_) != sandbox::Place::hosted) {
+            co_return;
+        }
+        const bool all_deleted =
+            co_await anthropic::delete_files(*client, options_, files_.origins_of_saved());
+        if (!all_deleted) {
+            progress_.emit(Notice{"Not every generated file could be deleted from the server. "
+                                  "Their ids are in the record."});
         }
     }
 
@@ -170,6 +205,7 @@ private:
     FileCollector files_;
     engine::ReplySource* replies_;
     bool in_batch_;
+    std::size_t earlier_messages_ = 0;
     Solution solution_;
     std::unique_ptr<engine::Engine> engine_;
     std::optional<Error> failure_;

@@ -3,6 +3,8 @@
 #include "anthropic/client.hpp"
 #include "base/semaphore.hpp"
 #include "cas/worker_pool.hpp"
+#include "engine/attachment.hpp"
+#include "engine/instructions.hpp"
 #include "report/style.hpp"
 
 #include <mathsolver/solver.hpp>
@@ -17,7 +19,9 @@ struct Solver::Services {
 
     const Options options; ///< Validated, and with the engine decided.
     report::Style style;
-    anthropic::Redactor redactor;
+    engine::Instructions instructions;
+    std::vector<engine::Attachment> attachments;
+    base::Redactor redactor;
     std::optional<anthropic::Client> client; ///< Only for the model engine.
     cas::WorkerPool workers;
     base::Semaphore downloads; ///< Three descriptors each, and at most a quarter of all.

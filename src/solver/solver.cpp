@@ -14,6 +14,7 @@ namespace mathsolver {
 namespace {
 
 using base::throwing_only_error;
+using solver::accepted;
 using SharedServices = std::shared_ptr<Solver::Services>;
 
 Options decided(Options options) {
@@ -38,20 +39,10 @@ void require_utf8(std::string_view text, std::string_view what) {
     }
 }
 
-/// Text as it may be sent and stored.
-std::string accepted(const Solver::Services& services, std::string_view text,
-                     std::string_view what) {
-    text = base::trim(text);
-    if (text.empty()) {
-        throw Error(ErrorKind::invalid_input,
-                    fmt::format("The {0} is empty. Give the {0} in quotes.", what));
-    }
-    if (text.size() > solver::max_question_size) {
-        throw Error(ErrorKind::invalid_input,
-                    fmt::format("The {} is longer than 1 MiB. Shorten it.", what));
-    }
-    require_utf8(text, what);
-    return services.redactor.redact(text);
+std::vector<engine::Attachment> inspected(const std::vector<std::filesystem::path>& files) {
+    std::vector<engine::Attachment> attachments;
+    std::ranges::transform(files, std::back_inserter(attachments), engine::inspect_attachment);
+    return attachments;
 }
 
 Task<Solution> solve_one(SharedServices services, std::string question, Observer observer) {
@@ -82,12 +73,28 @@ Task<Grade> grade_one(SharedServices services, Submission submission) {
 
 } // namespace
 
+std::string solver::accepted(const Solver::Services& services, std::string_view text,
+                             std::string_view what) {
+    text = base::trim(text);
+    if (text.empty()) {
+        throw Error(ErrorKind::invalid_input,
+                    fmt::format("The {0} is empty. Give the {0} in quotes.", what));
+    }
+    if (text.size() > solver::max_question_size) {
+        throw Error(ErrorKind::invalid_input,
+                    fmt::format("The {} is longer than 1 MiB. Shorten it.", what));
+    }
+    require_utf8(text, what);
+    return services.redactor.redact(text);
+}
+
 Solver::Services::Services(const asio::any_io_executor& executor, Options chosen)
-    : options(decided(std::move(chosen))), style(options), redactor(options),
-      workers(executor, options),
+    : options(decided(std::move(chosen))), style(options), instructions(options),
+      attachments(inspected(options.attachments)), redactor(options), workers(executor, options),
       downloads(std::clamp<std::size_t>(base::descriptor_limit() / 12, 1, 64)) {
     if (options.engine == EngineKind::model) {
         engine::validate_model_options(options);
+        engine::require_usable(attachments, options);
         client.emplace(executor, options);
     }
 }

@@ -21,10 +21,15 @@ public:
                           is_usable_side(bytes.substr(16, 4)) &&
                           is_usable_side(bytes.substr(20, 4));
         if (fits) {
-            --images_left_;
-            bytes_left_ -= bytes.size();
+            count(bytes.size());
         }
         return fits;
+    }
+
+    /// For one that is in the conversation whether or not there was room.
+    void count(std::size_t bytes) {
+        images_left_ = std::max(images_left_ - 1, 0);
+        bytes_left_ -= std::min(bytes, bytes_left_);
     }
 
 private:

@@ -22,6 +22,7 @@ _ON_FILES = {
 _ON_SESSIONS = {
     **dict.fromkeys(("python", "warm_up", "stop"), "kernel.client"),
     "execute": "shell",
+    **dict.fromkeys(("find_inputs", "name_input"), "session"),
 }
 
 

@@ -61,3 +61,13 @@ class Session:
                     name = os.path.relpath(path, self.outputs)
                     outputs.append({"name": name, "path": path, **facts})
         return outputs
+
+
+def find_inputs(session: Session) -> Message:
+    return {"folder": session.inputs}
+
+
+def name_input(session: Session, draft: str, name: str) -> Message:
+    """Gives an attachment its name once all of it has arrived."""
+    os.replace(draft, os.path.join(session.inputs, os.path.basename(name)))
+    return {}

@@ -1,0 +1,75 @@
+#include "engine/hosted_files.hpp"
+
+#include "anthropic/files.hpp"
+#include "anthropic/retry_policy.hpp"
+#include "base/text.hpp"
+
+namespace mathsolver::engine {
+
+void HostedFiles::add(const std::string& name, const std::filesystem::path& path) {
+    std::erase_if(entries_, [&](const Entry& entry) { return entry.name == name; });
+    entries_.push_back({name, path, "", {}, false});
+}
+
+Task<json::array> HostedFiles::offer(base::Progress& progress) {
+    json::array blocks;
+    for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
+        if (entry->is_loaded) {
+            continue;
+        }
+        if (entry->id.empty() || Clock::now() > entry->usable_until) {
+            progress.waiting_for("uploading an attachment");
+            try {
+                entry->id =
+                    co_await anthropic::upload_file(client_, options_, entry->path, entry->name);
+            } catch (const Error& error) {
+                if (!anthropic::is_retryable(error) && error.kind() != ErrorKind::cancelled) {
+                    entries_.erase(entry);
+                }
+                throw;
+            }
+            entry->usable_until = base::after(anthropic::upload_lifetime / 2);
+            uploads_.push_back(entry->id);
+        }
+        blocks.push_back(json::object{{"type", "container_upload"}, {"file_id", entry->id}});
+    }
+    co_return blocks;
+}
+
+void HostedFiles::mark_loaded() {
+    for (Entry& entry : entries_) {
+        entry.is_loaded = entry.is_loaded || !entry.id.empty();
+    }
+}
+
+void HostedFiles::mark_lost() {
+    for (Entry& entry : entries_) {
+        entry.is_loaded = false;
+    }
+}
+
+Task<bool> HostedFiles::close() {
+    for (Entry& entry : entries_) {
+        entry.id.clear();
+    }
+    return anthropic::delete_files(client_, options_, std::exchange(uploads_, {}));
+}
+
+json::value HostedFiles::saved() const {
+    json::array files;
+    for (const Entry& entry : entries_) {
+        files.push_back(json::object{{"name", entry.name},
+                                     {"path", base::printable(entry.path.string())},
+                                     {"loaded", entry.is_loaded}});
+    }
+    return files;
+}
+
+void HostedFiles::restore(const json::value& saved) {
+    for (const auto& file : saved.is_array() ? saved.get_array() : json::array()) {
+        add(std::string(base::string_field(file, "name")), base::string_field(file, "path"));
+        entries_.back().is_loaded = base::field(file, "loaded") == true;
+    }
+}
+
+} // namespace mathsolver::engine

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "anthropic/client.hpp"
+#include "base/progress.hpp"
+#include "engine/attachment.hpp"
+
+namespace mathsolver::engine {
+
+/// A conversation's data files in the hosted sandbox, which gets them through the Files API.
+class HostedFiles {
+public:
+    /// Both must outlive it.
+    HostedFiles(anthropic::Client& client, const Options& options)
+        : client_(client), options_(options) {}
+
+    /// It replaces an earlier file of the same name.
+    void add(const std::string& name, const std::filesystem::path& path);
+
+    /// The blocks that load what the container lacks, uploaded if need be. A file that can never be
+    /// uploaded is forgotten, so it fails only one question.
+    Task<json::array> offer(base::Progress& progress);
+
+    /// Code has run since the last offer. Until then, the server may not have loaded the files.
+    void mark_loaded();
+    void mark_lost();
+
+    /// Deletes the uploads, in a bounded time. False if some are left to expire.
+    Task<bool> close();
+
+    [[nodiscard]] json::value saved() const;
+    void restore(const json::value& saved);
+
+private:
+    struct Entry {
+        std::string name;
+        std::filesystem::path path;
+        std::string id; ///< Empty unless this process has uploaded it.
+        Clock::time_point usable_until;
+        bool is_loaded = false;
+    };
+
+    anthropic::Client& client_;
+    const Options& options_;
+    std::vector<Entry> entries_;
+    std::vector<std::string> uploads_;
+};
+
+} // namespace mathsolver::engine

@@ -1,0 +1,41 @@
+#include "engine/instructions.hpp"
+
+#include "base/placeholders.hpp"
+#include "base/redactor.hpp"
+#include "base/text.hpp"
+#include "engine/opening.hpp"
+
+namespace mathsolver::engine {
+namespace {
+
+std::string fill_prompt(std::string_view text, std::string question, std::string_view source) {
+    const base::Placeholders values{{"default", prompt("system")},
+                                    {"question", std::move(question)}};
+    return base::fill_template(text, values, source);
+}
+
+} // namespace
+
+Instructions::Instructions(const Options& options) : system_(prompt("system")) {
+    if (options.prompt_template.empty()) {
+        return;
+    }
+    const auto source = options.prompt_template.string();
+    const auto text = base::Redactor(options).redact(
+        base::read_template(options.prompt_template, "--prompt-template"));
+    if (base::trim(text).empty()) {
+        throw Error(ErrorKind::invalid_input,
+                    source + " is empty. Write your instructions to the model in it.");
+    }
+    system_ = fill_prompt(text, "", source);
+    if (system_ != fill_prompt(text, "?", source)) {
+        frame_ = text;
+        system_.clear();
+    }
+}
+
+std::string Instructions::around(const std::string& question) const {
+    return frame_.empty() ? question : fill_prompt(frame_, question, "");
+}
+
+} // namespace mathsolver::engine

@@ -1,0 +1,61 @@
+#include "engine/thread.hpp"
+
+#include "engine/history.hpp"
+#include "engine/opening.hpp"
+
+namespace mathsolver::engine {
+namespace {
+
+bool is_well_formed(const json::value& message) {
+    const auto& content = base::field(message, "content");
+    return !base::string_field(message, "role").empty() &&
+           (content.is_string() ||
+            (content.is_array() &&
+             std::ranges::all_of(content.get_array(), &json::value::is_object)));
+}
+
+} // namespace
+
+Thread::Thread(anthropic::Client& client, const Options& options)
+    : workbench(options, model_takes_images(options)), hosted_files(client, options) {}
+
+json::value Thread::saved() const {
+    json::object state;
+    state["model"] = model;
+    state["questions"] = json::array(questions.begin(), questions.end());
+    state["system"] = transcript.system;
+    state["tools"] = transcript.tools;
+    state["messages"] = transcript.messages;
+    state["container"] = base::or_null(transcript.container);
+    state["hosted_files"] = hosted_files.saved();
+    state["sandbox"] = workbench.session.saved();
+    state["python_has_variables"] = workbench.has_variables;
+    state["workbench"] = workbench.saved();
+    return state;
+}
+
+bool Thread::restore(const json::value& saved) {
+    model = base::string_field(saved, "model");
+    for (const auto& question : base::array_field(saved, "questions")) {
+        questions.emplace_back(question.is_string() ? question.get_string().subview() : "");
+    }
+    transcript.system = base::string_field(saved, "system");
+    transcript.tools = base::array_field(saved, "tools");
+    transcript.messages = base::array_field(saved, "messages");
+    transcript.container = base::string_field(saved, "container");
+    hosted_files.restore(base::field(saved, "hosted_files"));
+    workbench.session.restore(base::field(saved, "sandbox"));
+    workbench.has_variables = base::field(saved, "python_has_variables") == true;
+    workbench.restore(base::field(saved, "workbench"));
+    for (const std::size_t size : inline_sizes(transcript.messages)) {
+        workbench.images.count(size);
+    }
+    return std::ranges::all_of(transcript.messages, is_well_formed);
+}
+
+Task<bool> Thread::close() {
+    co_await workbench.close();
+    co_return co_await hosted_files.close();
+}
+
+} // namespace mathsolver::engine

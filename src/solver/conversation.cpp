@@ -1,0 +1,216 @@
+#include "base/blocking.hpp"
+#include "base/text.hpp"
+#include "engine/opening.hpp"
+#include "solver/conversation_file.hpp"
+#include "solver/pipeline.hpp"
+
+#include <mathsolver/conversation.hpp>
+
+namespace mathsolver {
+
+class Conversation::State {
+public:
+    using Self = std::shared_ptr<State>;
+    using Step = std::function<Task<>(State&)>;
+
+    explicit State(std::shared_ptr<Solver::Services> services)
+        : services_(std::move(services)), pending_(services_->attachments) {
+        saved.id = base::random_id();
+        start_thread(saved);
+    }
+
+    /// Runs one of the public calls, with the state kept alive and to itself.
+    static Task<> take_turn(Self self, Step step) {
+        if (self->is_busy_) {
+            throw Error(ErrorKind::invalid_input, "The conversation is still at work. Await one "
+                                                  "call before you make the next.");
+        }
+        self->is_busy_ = true;
+        try {
+            co_await step(*self);
+        } catch (...) {
+            self->is_busy_ = false;
+            throw base::to_error(std::current_exception());
+        }
+        self->is_busy_ = false;
+    }
+
+    Task<> resume(std::filesystem::path path) {
+        if (!saved.solutions.empty()) {
+            throw Error(ErrorKind::invalid_input, "This conversation has begun. Resume the saved "
+                                                  "one in a new Conversation.");
+        }
+        solver::ConversationFile opened;
+        solver::SavedConversation stored;
+        const std::function<void()> read = [&] {
+            const auto& out = services_->options.out;
+            stored = opened.read(path.empty() ? solver::ConversationFile::latest_in(out) : path);
+        };
+        co_await base::run_blocking(read);
+        if (!start_thread(stored)) {
+            start_thread(saved);
+            throw Error(ErrorKind::invalid_input,
+                        opened.path().string() + " is damaged. Move it away, or start a new one.");
+        }
+        saved = std::move(stored);
+        file = std::move(opened);
+    }
+
+    Task<> attach(std::filesystem::path path) {
+        auto wanted = pending_;
+        const std::function<void()> inspect = [&] {
+            auto attachment = engine::inspect_attachment(path);
+            std::erase_if(wanted, [&](const auto& other) { return other.path == attachment.path; });
+            wanted.push_back(std::move(attachment));
+        };
+        co_await base::run_blocking(inspect);
+        engine::require_usable(wanted, services_->options);
+        pending_ = std::move(wanted);
+    }
+
+    Task<> ask(std::string question, Observer observer, Solution& solution) {
+        question = solver::accepted(*services_, question, "question");
+        const std::size_t earlier = saved.solutions.size();
+        co_await base::with_cleanup(answer(std::move(question), observer, solution),
+                                    save_if_longer_than(earlier, observer));
+    }
+
+    Task<> close() {
+        if (thread_) {
+            co_await thread_->close();
+        }
+    }
+
+    solver::SavedConversation saved;
+    solver::ConversationFile file;
+
+private:
+    bool start_thread(const solver::SavedConversation& from) {
+        thread_.reset();
+        auto& client = services_->client;
+        if (!client) {
+            return true;
+        }
+        options_ = services_->options;
+        const bool is_local =
+            options_.sandbox == "local" || (options_.sandbox.empty() && !options_.make_sandbox &&
+                                            engine::place_of(options_) == sandbox::Place::ours);
+        // Keeping a local sandbox costs nothing, and whoever resumes then finds its files.
+        if (is_local && options_.sandbox_name.empty()) {
+            options_.sandbox_name = "conversation-" + from.id;
+            if (options_.sandbox_ttl == Seconds::zero()) {
+                options_.sandbox_ttl = std::chrono::days(1);
+            }
+        }
+        return thread_.emplace(*client, options_).restore(from.thread);
+    }
+
+    Task<> answer(std::string question, Observer observer, Solution& solution) {
+        solver::Assignment assignment;
+        assignment.question = std::move(question);
+        assignment.attachments = &pending_;
+        assignment.conversation = thread_ ? &*thread_ : nullptr;
+        const std::size_t asked = thread_ ? thread_->questions.size() : 0;
+        const auto note = [&](const Solution& result) {
+            saved.solutions.emplace_back(result).messages.clear();
+            // After a passing failure the files go with the next try.
+            const auto kind = result.error ? result.error->kind() : ErrorKind::declined;
+            if ((thread_ && thread_->questions.size() > asked) || kind == ErrorKind::declined ||
+                kind == ErrorKind::invalid_request || kind == ErrorKind::invalid_input) {
+                pending_.clear();
+            }
+        };
+        try {
+            solution = co_await solver::run_pipeline(*services_, assignment, std::move(observer));
+        } catch (const Error& error) {
+            if (error.solution()) {
+                note(*error.solution());
+            }
+            throw;
+        }
+        note(solution);
+    }
+
+    Task<> save_if_longer_than(std::size_t earlier, Observer observer) {
+        // One in which nothing has been answered must not hide the last real one from resume().
+        const auto is_stored = [](const Solution& solution) { return !solution.record.empty(); };
+        if (saved.solutions.size() == earlier || std::ranges::none_of(saved.solutions, is_stored)) {
+            co_return;
+        }
+        if (thread_) {
+            saved.thread = thread_->saved();
+        }
+        solver::ConversationFile written = file;
+        const std::function<void()> write = [&] { written.write(saved, services_->options.out); };
+        try {
+            co_await base::run_blocking(write);
+            file = written;
+        } catch (const Error& error) {
+            base::Progress(observer).emit(
+                Notice{std::string("The conversation could not be saved. ") + error.what()});
+        }
+    }
+
+    std::shared_ptr<Solver::Services> services_;
+    std::vector<engine::Attachment> pending_;
+    Options options_; ///< The Solver's, with this conversation's sandbox.
+    std::optional<engine::Thread> thread_;
+    bool is_busy_ = false;
+};
+
+namespace {
+
+Task<Solution> ask_in_turn(Conversation::State::Self state, std::string question,
+                           Observer observer) {
+    Solution solution;
+    const Conversation::State::Step step = [&](Conversation::State& self) {
+        return self.ask(std::move(question), std::move(observer), solution);
+    };
+    co_await Conversation::State::take_turn(std::move(state), step);
+    co_return solution;
+}
+
+Task<> close_regardless(Conversation::State::Self state) {
+    co_await base::with_cleanup(base::sleep_for(Seconds::zero()), state->close());
+}
+
+} // namespace
+
+Conversation::Conversation(const Solver& solver)
+    : state_(std::make_shared<State>(Solver::Services::of(solver))) {}
+
+Task<> Conversation::resume() {
+    return resume({});
+}
+
+Task<> Conversation::resume(std::filesystem::path file) {
+    return State::take_turn(state_,
+                            [file = std::move(file)](State& self) { return self.resume(file); });
+}
+
+Task<> Conversation::attach(std::filesystem::path file) {
+    return State::take_turn(state_,
+                            [file = std::move(file)](State& self) { return self.attach(file); });
+}
+
+Task<Solution> Conversation::ask(std::string question) {
+    return ask(std::move(question), nullptr);
+}
+
+Task<Solution> Conversation::ask(std::string question, Observer observer) {
+    return base::throwing_only_error(ask_in_turn(state_, std::move(question), std::move(observer)));
+}
+
+Task<> Conversation::close() {
+    return close_regardless(state_);
+}
+
+const std::vector<Solution>& Conversation::solutions() const {
+    return state_->saved.solutions;
+}
+
+const std::filesystem::path& Conversation::file() const {
+    return state_->file.path();
+}
+
+} // namespace mathsolver

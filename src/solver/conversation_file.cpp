@@ -1,0 +1,103 @@
+#include "solver/conversation_file.hpp"
+
+#include "base/atomic_file.hpp"
+#include "base/read_file.hpp"
+#include "base/text.hpp"
+#include "report/layout.hpp"
+#include "report/read_record.hpp"
+#include "report/record.hpp"
+
+#include <fmt/core.h>
+
+namespace mathsolver::solver {
+namespace {
+
+constexpr std::string_view conversations_folder = "conversations";
+
+std::filesystem::file_time_type time_written(const std::filesystem::path& file) {
+    std::error_code missing;
+    return std::filesystem::last_write_time(file, missing);
+}
+
+} // namespace
+
+std::filesystem::path ConversationFile::latest_in(const std::filesystem::path& out) {
+    std::filesystem::path latest;
+    std::error_code missing;
+    for (const auto& entry :
+         std::filesystem::directory_iterator(out / conversations_folder, missing)) {
+        const auto& file = entry.path();
+        if (file.extension() == ".json" && !file.filename().string().starts_with('.') &&
+            (latest.empty() ||
+             std::pair(time_written(file), file) > std::pair(time_written(latest), latest))) {
+            latest = file;
+        }
+    }
+    if (latest.empty()) {
+        throw Error(ErrorKind::invalid_input,
+                    fmt::format("There is no conversation to continue in {}. Start one by running "
+                                "mathsolver with no question, or name its folder with --out.",
+                                out.string()));
+    }
+    return latest;
+}
+
+SavedConversation ConversationFile::read(const std::filesystem::path& file) {
+    const auto written = time_written(file);
+    const auto stored =
+        base::parse_json(base::read_text_file(file, "the conversation", 1024)).value_or(nullptr);
+    const auto format = base::integer_field(stored, "format");
+    if (format > report::format_version) {
+        throw Error(ErrorKind::invalid_input,
+                    file.string() +
+                        " was written by a later version of mathsolver. Use that version.");
+    }
+    SavedConversation conversation;
+    conversation.id = base::string_field(stored, "id");
+    if (!format || !base::is_id(conversation.id) || !base::field(stored, "solutions").is_array()) {
+        throw Error(ErrorKind::invalid_input,
+                    file.string() +
+                        " is damaged, or not a conversation. Move it away, or start a new one.");
+    }
+    for (const auto& result : base::array_field(stored, "solutions")) {
+        conversation.solutions.push_back(report::read_result(result, file.parent_path()));
+    }
+    conversation.thread = base::field(stored, "thread");
+    path_ = file;
+    written_ = written;
+    return conversation;
+}
+
+void ConversationFile::write(const SavedConversation& conversation,
+                             const std::filesystem::path& out) {
+    const bool is_ours = !path_.empty() && time_written(path_) == written_;
+    const report::Layout layout(out, conversation.solutions.front().problem,
+                                std::chrono::system_clock::now());
+    const auto wanted = is_ours ? path_ : out / conversations_folder / layout.record().filename();
+    const auto folder = std::filesystem::absolute(wanted).lexically_normal().parent_path();
+
+    json::object stored{{"format", report::format_version}, {"id", conversation.id}};
+    auto& results = stored["solutions"].emplace_array();
+    for (Solution solution : conversation.solutions) {
+        // Each becomes relative to the folder, whichever way it was given.
+        const auto anchor = [](std::filesystem::path& path) {
+            path = path.empty() ? path : std::filesystem::absolute(path).lexically_normal();
+        };
+        anchor(solution.report);
+        anchor(solution.record);
+        std::ranges::for_each(solution.files, anchor, &File::path);
+        results.push_back(report::result_object(solution, folder));
+    }
+    stored["thread"] = conversation.thread;
+
+    base::AtomicFile file(folder);
+    file.append(base::write_json(std::move(stored)) + "\n");
+    if (is_ours) {
+        file.publish_over(path_);
+    } else {
+        path_ = file.publish_near(wanted);
+    }
+    written_ = time_written(path_);
+}
+
+} // namespace mathsolver::solver
