@@ -90,8 +90,8 @@ target_link_libraries(mathsolver_cli PRIVATE mathsolver
   mathsolver_private CLI11::CLI11 PkgConfig::libedit tomlplusplus::tomlplusplus)
 target_precompile_headers(mathsolver_cli REUSE_FROM mathsolver)
 mathsolver_compile_by_folder(mathsolver_cli)
-# CLI11 is slow to optimise, and runs once.
-set_source_files_properties(src/cli/arguments.cpp PROPERTIES
+# CLI11 and toml++ are slow to optimise, and run once.
+set_source_files_properties(src/cli/arguments.cpp src/cli/config_file.cpp PROPERTIES
   COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 include(scripts/cmake/html.cmake OPTIONAL)

@@ -28,7 +28,7 @@ constexpr auto all_settings = std::to_array<Setting>({
      &Options::sandbox, "Where the model's code runs (default: hosted for claude-*, else local)"},
     {"sandbox-name", "NAME", &Options::sandbox_name, "Use a shared sandbox whose files persist"},
     {"sandbox-packages", "LIST", &Options::sandbox_packages, "More Python packages for it"},
-    {"sandbox-ttl", "S", &Options::sandbox_ttl, "Idle time allowed; 0 is an hour, a week if named",
+    {"sandbox-ttl", "S", &Options::sandbox_ttl, "Idle time allowed; 0 is the usual time",
      0},
     {"sandbox-memory", "MIB", &Options::sandbox_memory, "Most memory in the sandbox", 256},
     {"sandbox-disk", "MIB", &Options::sandbox_disk, "Most disk space in the sandbox"},

@@ -1,7 +1,10 @@
 #include "cli/arguments.hpp"
 
+#include "base/environment.hpp"
 #include "base/settings.hpp"
 #include "base/text.hpp"
+#include "cli/config_file.hpp"
+#include "cli/manual.hpp"
 
 #include <mathsolver/error.hpp>
 
@@ -9,34 +12,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 namespace mathsolver::cli {
 namespace {
-
-constexpr auto commands = std::to_array<std::string_view>(
-    {"solve", "batch", "check", "grade", "verify", "report", "sandbox", "doctor"});
-
-constexpr auto overview = R"(Solves mathematics, checks the answer, and writes a report.
-
-  mathsolver [solve] "QUESTION"            Solve it; - reads standard input
-  mathsolver batch FILE                    Solve a file of problems; run it again to resume
-  mathsolver check "QUESTION" --answer A   Test anybody's answer, with no model
-  mathsolver grade FILE                    Compare given and expected answers
-  mathsolver verify RECORD                 Run a solution's code again, and compare
-  mathsolver sandbox exec -- COMMAND       Drive a sandbox; also upload, download, list, delete
-  mathsolver doctor [--live]               Say what works, and how to mend the rest
-)";
-
-constexpr auto closing = R"(Examples:
-  mathsolver "solve y'' + 4y = 0 and plot it"
-  mathsolver check "integrate x e^x" --answer "(x - 1) e^x + C"
-  mathsolver batch gsm8k.jsonl --jobs 32 --budget 5
-  mathsolver grade replies.jsonl --expected-field answer --json
-
-Set ANTHROPIC_API_KEY to use a model; without it, SymPy answers formulas.
-A setting can also be a variable: --max-tokens is MATHSOLVER_MAX_TOKENS.
-Exit status: 0 solved, 1 failed or refuted, 2 bad input, 3 declined or unchecked, 130 interrupted.)";
 
 [[noreturn]] void bad_usage(const std::string& problem) {
     throw Error(ErrorKind::invalid_input, problem + ". See mathsolver --help.");
@@ -54,16 +32,17 @@ void add_settings(CLI::App& app, Options& options) {
         const auto apply = [&setting, &options, flag](const std::string& text) {
             base::apply(setting, text, flag, options);
         };
+        const std::string help(setting.help);
         if (setting.is_switch()) {
-            const auto switch_on = [apply] { apply("true"); };
-            app.add_flag_callback(flag, switch_on, std::string(setting.help))->group("Settings");
-            continue;
+            // `--interpreter=false` counts as -1.
+            const auto set = [apply](std::int64_t count) { apply(count > 0 ? "true" : "false"); };
+            app.add_flag_function(flag, set, help)->group("Settings");
+        } else {
+            app.add_option_function<std::string>(flag, apply, help)
+                ->option_text(std::string(setting.value_name))
+                ->default_str(base::value_text(setting, defaults))
+                ->group("Settings");
         }
-        const auto standard = base::value_text(setting, defaults);
-        app.add_option_function<std::string>(flag, apply, std::string(setting.help))
-            ->option_text(fmt::format("{}{}", setting.value_name,
-                                      standard.empty() ? "" : " [" + standard + "]"))
-            ->group("Settings");
     }
 }
 
@@ -133,14 +112,14 @@ void add_batch_options(CLI::App& app, Arguments& arguments) {
            "--no-preamble", [&batch] { batch.preamble = false; },
            "Leave a sheet's opening text out of its problems")
         ->group(only_for("batch"));
-    option("--jobs", "N [8]", batch.jobs, "Problems in flight")
+    option("--jobs", "N", batch.jobs, "Problems in flight")->default_str("8")
         ->envname("MATHSOLVER_JOBS")
         ->check(CLI::Range(1, 1'000'000));
-    option("--samples", "K [1]", batch.samples, "Tries of each, for pass@k and a majority vote");
+    option("--samples", "K", batch.samples, "Tries of each, for pass@k and a majority vote")->default_str("1");
     option("--budget", "USD", batch.budget, "Start no more problems once this is spent")
         ->envname("MATHSOLVER_BUDGET");
-    list("--group-by", "NAME,…", batch.group_by, "Also give the accuracy by these columns");
-    list("--only", "ID,…", batch.only, "Redo these problems, and no others");
+    list("--group-by", "NAME,...", batch.group_by, "Also give the accuracy by these columns");
+    list("--only", "ID,...", batch.only, "Redo these problems, and no others");
     flag("--fresh", batch.fresh, "Start again; earlier results are set aside");
     flag("--batch-api", batch.batch_api, "Use the Message Batches service, at half price");
     app.add_option_function<std::string>(
@@ -172,7 +151,8 @@ bool from_environment(const CLI::Option& option) {
 void take_command(const CLI::App& app, Arguments& arguments) {
     auto& operands = arguments.operands;
     arguments.command = operands.empty() ? "prompt" : "solve";
-    if (!operands.empty() && std::ranges::count(commands, operands.front()) > 0) {
+    if (!operands.empty() && !operands.front().empty() &&
+        std::ranges::count(command_entries(), operands.front(), &CommandEntry::name) > 0) {
         arguments.command = operands.front();
         operands.erase(operands.begin());
     }
@@ -185,17 +165,56 @@ void take_command(const CLI::App& app, Arguments& arguments) {
     }
 }
 
+std::vector<FlagEntry> flag_entries(const CLI::App& app) {
+    std::vector<FlagEntry> flags;
+    for (const auto* option : app.get_options()) {
+        const auto& value = option->get_option_text();
+        flags.push_back({option->get_name(), value, value.empty() ? "" : option->get_default_str(),
+                         option->get_description(), option->get_group()});
+    }
+    return flags;
+}
+
+/// What the program can say of itself. The first flag that asks for some of it ends the reading.
+void add_manual_options(CLI::App& app, std::optional<std::string>& message) {
+    const auto say = [&message](std::string text) {
+        message = std::move(text);
+        throw CLI::Success();
+    };
+    const auto add = [&](const char* name, const std::function<void()>& action, const char* help) {
+        app.add_flag_callback(name, action, help)->trigger_on_parse();
+    };
+    app.set_help_flag();
+    add("-h,--help", [&app, say] { say(help_text(flag_entries(app))); }, "Print this help");
+    add("--version", [say] { say("mathsolver " MATHSOLVER_VERSION "\n"); }, "Print the version");
+    add("--man", [&app, say] { say(man_page(flag_entries(app))); }, "Print the man page");
+    const auto complete = [&app, say](const std::string& shell) {
+        if (!base::is_one_of(shell, {"bash", "zsh", "fish"})) {
+            bad_usage("--completion must be bash, zsh or fish");
+        }
+        say(completion_script(shell, flag_entries(app)));
+    };
+    app.add_option_function<std::string>("--completion", complete, "Print a completion script")
+        ->option_text("bash|zsh|fish")
+        ->trigger_on_parse();
+}
+
 } // namespace
 
 Arguments read_arguments(std::vector<std::string> words) {
     Arguments arguments;
-    arguments.options = Options::from_environment();
+    // Help must be had even when these are wrong.
+    std::exception_ptr bad_setting;
+    try {
+        apply_config(config_path(), arguments);
+        base::apply_environment(arguments.options);
+    } catch (const Error&) {
+        bad_setting = std::current_exception();
+    }
 
-    CLI::App app(overview, "mathsolver");
-    app.footer(closing);
-    app.get_formatter()->column_width(38);
-    app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-    app.set_version_flag("--version", "mathsolver " MATHSOLVER_VERSION);
+    CLI::App app;
+    app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)->group("Options");
+    add_manual_options(app, arguments.message);
     app.add_flag("--json", arguments.json, "Print results as JSON, one object a line");
     app.add_flag("--verbose", arguments.verbose, "Trace the wire, with credentials removed");
     add_settings(app, arguments.options);
@@ -209,15 +228,13 @@ Arguments read_arguments(std::vector<std::string> words) {
                                                 words.end());
     try {
         app.parse(std::vector<std::string>(std::make_reverse_iterator(literal), words.rend()));
-    } catch (const CLI::CallForHelp&) {
-        arguments.message = app.help();
-    } catch (const CLI::CallForVersion& version) {
-        arguments.message = version.what() + std::string("\n");
+    } catch (const CLI::Success&) {
+        return arguments;
     } catch (const CLI::ParseError& error) {
         bad_usage(error.what());
     }
-    if (arguments.message) {
-        return arguments;
+    if (bad_setting) {
+        std::rethrow_exception(bad_setting);
     }
 
     arguments.operands = app.remaining();

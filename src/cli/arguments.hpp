@@ -24,11 +24,11 @@ struct Arguments {
     bool dry_run = false;
     bool live = false; ///< For `doctor`.
 
-    /// Set by --help and --version: print this, and do nothing else.
+    /// Set by --help and the like: print this, and do nothing else.
     std::optional<std::string> message;
 };
 
-/// A flag beats the environment. Throws Error for bad usage.
+/// A flag beats the environment, which beats the config file. Throws Error for bad usage.
 Arguments read_arguments(std::vector<std::string> words);
 
 } // namespace mathsolver::cli

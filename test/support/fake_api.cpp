@@ -119,9 +119,10 @@ Handler FakeApi::choose(const HttpRequest& request) {
     if (batches_ && request.target.starts_with("/v1/messages/batches")) {
         return batches_;
     }
-    constexpr std::string_view files = "/v1/files/";
+    constexpr std::string_view files = "/v1/files";
     if (const auto at = request.target.find(files); at != std::string::npos) {
-        return choose_for_file(request.target.substr(at + files.size()));
+        const auto rest = request.target.substr(at + files.size());
+        return choose_for_file(rest.empty() ? rest : rest.substr(1), request);
     }
     const auto body = base::parse_json(request.body).value_or(nullptr);
     if (!request.target.ends_with("/v1/messages") ||
@@ -134,13 +135,20 @@ Handler FakeApi::choose(const HttpRequest& request) {
     return script_.empty() ? otherwise_ : take_first(script_);
 }
 
-Handler FakeApi::choose_for_file(const std::string& route) {
+Handler FakeApi::choose_for_file(const std::string& route, const HttpRequest& request) {
     if (auto& script = file_scripts_[route]; !script.empty()) {
         return take_first(script);
+    }
+    if (request.method == "POST") {
+        return take_upload(request);
     }
     const auto file = files_.find(route.substr(0, route.find('/')));
     if (file == files_.end()) {
         return fails(404, "not_found_error");
+    }
+    if (request.method == "DELETE") {
+        files_.erase(file);
+        return responds(200, base::write_json(json::object{{"id", route}, {"type", "file_deleted"}}));
     }
     const auto& [name, content] = file->second;
     if (route.ends_with("/content")) {
@@ -150,6 +158,28 @@ Handler FakeApi::choose_for_file(const std::string& route) {
                                                        {"type", "file"},
                                                        {"filename", name},
                                                        {"size_bytes", content.size()}}));
+}
+
+Handler FakeApi::take_upload(const HttpRequest& request) {
+    const auto type = request.header("content-type");
+    const auto ending = "\r\n--" + type.substr(type.find('=') + 1) + "--\r\n";
+    constexpr std::string_view mark = "name=\"file\"; filename=\"";
+    const std::string& body = request.body;
+    if (!type.starts_with("multipart/form-data; boundary=") || !body.ends_with(ending) ||
+        body.find(mark) == std::string::npos) {
+        return fails(400, "invalid_request_error");
+    }
+    const auto name_at = body.find(mark) + mark.size();
+    const auto content_at = body.find("\r\n\r\n", name_at) + 4;
+    const auto id = "upload_" + std::to_string(++uploads_);
+    files_[id] = {body.substr(name_at, body.find('"', name_at) - name_at),
+                  body.substr(content_at, body.size() - ending.size() - content_at)};
+    return responds(200, base::write_json(json::object{{"id", id}, {"type", "file"}}));
+}
+
+std::map<std::string, std::pair<std::string, std::string>> FakeApi::files() {
+    const std::scoped_lock lock(mutex_);
+    return files_;
 }
 
 std::vector<json::value> FakeApi::bodies() const {

@@ -36,7 +36,11 @@ public:
 
     void add_file(const std::string& id, std::string name, std::string content);
 
-    /// Answers the next request for `/v1/files/<route>` in place of the file.
+    /// The files that it holds, by id: a name and the content. Uploads are `upload_1` and so on.
+    [[nodiscard]] std::map<std::string, std::pair<std::string, std::string>> files();
+
+    /// Answers the next request for `/v1/files/<route>` in place of the file. The route of
+    /// an upload is empty.
     void on_file(const std::string& route, Handler answer);
 
     /// Answers every request below `/v1/messages/batches`.
@@ -50,7 +54,8 @@ public:
 
 private:
     Handler choose(const HttpRequest& request);
-    Handler choose_for_file(const std::string& route);
+    Handler choose_for_file(const std::string& route, const HttpRequest& request);
+    Handler take_upload(const HttpRequest& request);
 
     std::mutex mutex_;
     std::deque<Handler> script_;
@@ -58,6 +63,7 @@ private:
     Handler batches_;
     std::map<std::string, std::deque<Handler>> file_scripts_;
     std::map<std::string, std::pair<std::string, std::string>> files_;
+    int uploads_ = 0;
     Server server_;
 };
 
