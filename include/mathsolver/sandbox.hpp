@@ -70,12 +70,8 @@ struct NamedSandbox {
     std::string name;
     bool in_use = false;
     Seconds expires_in{}; ///< If it stays idle.
-    std::string provider = "local";
-    std::string error; ///< Why its provider could not be asked whether it still exists.
 };
 
-/// Those at `options.sandbox`, or at all providers if that is empty. Remote ones without a name
-/// of the user's are included, so that what a killed process left can be deleted.
 boost::asio::awaitable<std::vector<NamedSandbox>> list_sandboxes(Options options);
 
 /// Deletes it with its files. Throws Error if there is none of that name, or it is in use.

@@ -112,10 +112,12 @@ void add_batch_options(CLI::App& app, Arguments& arguments) {
            "--no-preamble", [&batch] { batch.preamble = false; },
            "Leave a sheet's opening text out of its problems")
         ->group(only_for("batch"));
-    option("--jobs", "N", batch.jobs, "Problems in flight")->default_str("8")
+    option("--jobs", "N", batch.jobs, "Problems in flight")
+        ->default_str("8")
         ->envname("MATHSOLVER_JOBS")
         ->check(CLI::Range(1, 1'000'000));
-    option("--samples", "K", batch.samples, "Tries of each, for pass@k and a majority vote")->default_str("1");
+    option("--samples", "K", batch.samples, "Tries of each, for pass@k and a majority vote")
+        ->default_str("1");
     option("--budget", "USD", batch.budget, "Start no more problems once this is spent")
         ->envname("MATHSOLVER_BUDGET");
     list("--group-by", "NAME,...", batch.group_by, "Also give the accuracy by these columns");

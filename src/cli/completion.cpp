@@ -73,11 +73,13 @@ std::string zsh_completion(const std::vector<FlagEntry>& flags) {
     std::string specifications;
     for (const auto& flag : flags) {
         const auto choices = choices_of(flag);
-        const auto action = takes_path(flag) ? "_files" : choices.empty() ? " " : "(" + choices + ")";
+        const auto action = takes_path(flag)  ? "_files"
+                            : choices.empty() ? " "
+                                              : "(" + choices + ")";
         const auto help = with_replaced(with_replaced(flag.help, "'", R"('\'')"), ":", "\\:");
-        specifications += flag.value.empty()
-                              ? fmt::format("        '{}[{}]' \\\n", flag.name, help)
-                              : fmt::format("        '*{}=[{}]:value:{}' \\\n", flag.name, help, action);
+        specifications += flag.value.empty() ? fmt::format("        '{}[{}]' \\\n", flag.name, help)
+                                             : fmt::format("        '*{}=[{}]:value:{}' \\\n",
+                                                           flag.name, help, action);
     }
     return fmt::format(R"sh(#compdef mathsolver
 _mathsolver() {{
@@ -98,15 +100,17 @@ if [[ $funcstack[1] == _mathsolver ]]; then _mathsolver "$@"; else compdef _math
 }
 
 std::string fish_completion(const std::vector<FlagEntry>& flags) {
-    std::string script = fmt::format(
-        "complete -c mathsolver -n 'not __fish_seen_subcommand_from {0}' -f -a '{0}'\n"
-        "complete -c mathsolver -n '__fish_seen_subcommand_from sandbox; and not "
-        "__fish_seen_subcommand_from {1}' -f -a '{1}'\n",
-        command_names(), sandbox_actions);
+    std::string script =
+        fmt::format("complete -c mathsolver -n 'not __fish_seen_subcommand_from {0}' -f -a '{0}'\n"
+                    "complete -c mathsolver -n '__fish_seen_subcommand_from sandbox; and not "
+                    "__fish_seen_subcommand_from {1}' -f -a '{1}'\n",
+                    command_names(), sandbox_actions);
     for (const auto& flag : flags) {
-        const auto value = takes_path(flag) ? " -r -F" : fmt::format(" -x -a '{}'", choices_of(flag));
-        script += fmt::format("complete -c mathsolver -l {}{} -d '{}'\n", flag.name.substr(2),
-                              flag.value.empty() ? "" : value, with_replaced(flag.help, "'", "\\'"));
+        const auto value =
+            takes_path(flag) ? " -r -F" : fmt::format(" -x -a '{}'", choices_of(flag));
+        script +=
+            fmt::format("complete -c mathsolver -l {}{} -d '{}'\n", flag.name.substr(2),
+                        flag.value.empty() ? "" : value, with_replaced(flag.help, "'", "\\'"));
     }
     return script;
 }

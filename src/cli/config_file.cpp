@@ -51,7 +51,8 @@ std::string located(std::string_view name, const std::string& path, const fs::pa
         return (folder_in("HOME") / path.substr(2)).string();
     }
     const bool is_on_path = name == "python" && path.find('/') == std::string::npos;
-    return path.empty() || name == "out" || is_on_path ? path : (file.parent_path() / path).string();
+    return path.empty() || name == "out" || is_on_path ? path
+                                                       : (file.parent_path() / path).string();
 }
 
 void apply_entry(std::string name, const toml::node& value, const fs::path& file,
@@ -64,7 +65,8 @@ void apply_entry(std::string name, const toml::node& value, const fs::path& file
     if (setting != settings.end()) {
         const auto text = flag_text(value, source);
         const bool is_path = std::holds_alternative<fs::path Options::*>(setting->field);
-        base::apply(*setting, is_path ? located(name, text, file) : text, source, arguments.options);
+        base::apply(*setting, is_path ? located(name, text, file) : text, source,
+                    arguments.options);
     } else if (name == "jobs") {
         int& jobs = arguments.batch.jobs;
         if (!base::read_number(flag_text(value, source), jobs) || jobs < 1) {

@@ -132,16 +132,19 @@ std::string help_text(const std::vector<FlagEntry>& flags) {
 }
 
 std::string man_page(const std::vector<FlagEntry>& flags) {
-    std::string page = fmt::format(".TH MATHSOLVER 1 \"\" \"mathsolver {}\" \"User Commands\"\n.nh\n"
-                                   ".ad l\n.SH NAME\nmathsolver \\- {}\n.SH SYNOPSIS\n",
-                                   MATHSOLVER_VERSION, purpose);
+    std::string page =
+        fmt::format(".TH MATHSOLVER 1 \"\" \"mathsolver {}\" \"User Commands\"\n.nh\n"
+                    ".ad l\n.SH NAME\nmathsolver \\- {}\n.SH SYNOPSIS\n",
+                    MATHSOLVER_VERSION, purpose);
     for (const auto& command : all_commands) {
-        page += fmt::format(".TP\n\\fBmathsolver\\fR {}\n{}\n", roff(command.usage), roff(command.help));
+        page += fmt::format(".TP\n\\fBmathsolver\\fR {}\n{}\n", roff(command.usage),
+                            roff(command.help));
     }
-    page += ".SH DESCRIPTION\nA model writes Python, a sandbox runs it, and the plots come back. The "
-            "answer is then tested independently, and a report is written with the working, the "
-            "figures and the code. Results go to standard output, and progress to standard error. "
-            "In a conversation, /help lists what can be typed.\n.SH OPTIONS\n";
+    page +=
+        ".SH DESCRIPTION\nA model writes Python, a sandbox runs it, and the plots come back. The "
+        "answer is then tested independently, and a report is written with the working, the "
+        "figures and the code. Results go to standard output, and progress to standard error. "
+        "In a conversation, /help lists what can be typed.\n.SH OPTIONS\n";
     for (const auto& group : groups_of(flags)) {
         page += ".SS " + group + "\n";
         for (const auto& flag : flags) {
@@ -158,7 +161,9 @@ std::string man_page(const std::vector<FlagEntry>& flags) {
     page += ".fi\n";
     for (const auto& [heading, remark] : remarks) {
         std::string capitals(heading);
-        std::ranges::transform(capitals, capitals.begin(), [](char c) { return c >= 'a' ? static_cast<char>(c - 'a' + 'A') : c; });
+        std::ranges::transform(capitals, capitals.begin(), [](char c) {
+            return c >= 'a' ? static_cast<char>(c - 'a' + 'A') : c;
+        });
         page += fmt::format(".SH {}\n{}\n", capitals, roff(remark));
     }
     return page;

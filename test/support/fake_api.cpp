@@ -148,7 +148,8 @@ Handler FakeApi::choose_for_file(const std::string& route, const HttpRequest& re
     }
     if (request.method == "DELETE") {
         files_.erase(file);
-        return responds(200, base::write_json(json::object{{"id", route}, {"type", "file_deleted"}}));
+        return responds(200,
+                        base::write_json(json::object{{"id", route}, {"type", "file_deleted"}}));
     }
     const auto& [name, content] = file->second;
     if (route.ends_with("/content")) {
