@@ -1,0 +1,30 @@
+"""Run as `python -I -c <this text> MODULE`: calls the `main` of one of this package's modules.
+
+The first line of input is a JSON object of paths and their text, so nothing has to be installed.
+"""
+
+import importlib
+import json
+import sys
+import tempfile
+import zipfile
+
+OLDEST_PYTHON = (3, 10)
+
+
+def main() -> None:
+    sources = json.loads(sys.stdin.buffer.readline())
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit(sys.executable + " is older than Python 3.10")
+    # The archive has no name, so it cannot be left behind.
+    with tempfile.TemporaryFile() as file:
+        with zipfile.ZipFile(file, "w") as archive:
+            for name, text in sources.items():
+                archive.writestr(name, text)
+        file.flush()
+        sys.path.insert(0, "/proc/self/fd/" + str(file.fileno()))
+        importlib.import_module("mathsolver_bridges." + sys.argv[1]).main()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+// Which program a backend's name stands for, and what it is started with.
+
+#include "sandbox/command/programs.hpp"
+
+#include "base/embedded.hpp"
+#include "base/text.hpp"
+#include "cas/worker_pool.hpp"
+#include "sandbox/runtime.hpp"
+
+#include <fmt/core.h>
+
+#include <unistd.h>
+
+#include <array>
+
+namespace mathsolver::sandbox {
+namespace {
+
+struct Shipped {
+    std::string_view backend;
+    std::string_view module; ///< Of src/python/mathsolver_bridges.
+    std::string_view endpoint_variable;
+};
+
+constexpr std::array<Shipped, 6> shipped_bridges{{
+    {"ssh", "ssh", ""},
+    {"docker", "containers", "DOCKER_HOST"},
+    {"podman", "containers", "CONTAINER_HOST"},
+    {"openshell", "openshell", "OPENSHELL_GATEWAY"},
+    {"modal", "modal_sdk", "MODAL_SERVER_URL"},
+    {"agentcore", "agentcore", "AWS_REGION"},
+}};
+
+const Shipped* find_shipped(const Options& options) {
+    const auto* found = std::ranges::find(shipped_bridges, options.sandbox, &Shipped::backend);
+    return found == shipped_bridges.end() ? nullptr : found;
+}
+
+std::string bridge_sources() {
+    constexpr std::string_view root = "python/";
+    json::object sources = runtime_sources(true);
+    for (const auto& file : base::embedded_files()) {
+        if (file.path.starts_with("python/mathsolver_bridges/")) {
+            sources[file.path.substr(root.size())] = file.content;
+        }
+    }
+    return base::write_json(std::move(sources)) + "\n";
+}
+
+/// We cannot know which variables a provider or an ssh configuration needs, so it gets all but
+/// those that belong to the model.
+HelperProgram with_environment(Options options) {
+    auto& variables = options.sandbox_credentials;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view text = *entry;
+        if (const auto equals = text.find('='); equals != std::string_view::npos) {
+            variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+        }
+    }
+    Options model = options;
+    model.sandbox_credentials.clear();
+    const base::Redactor model_keys(model);
+
+    base::Command command;
+    for (const auto& [name, value] : variables) {
+        if (!name.starts_with("ANTHROPIC_") && !name.starts_with("MATHSOLVER_") &&
+            !model_keys.finds_secret(value)) {
+            command.environment.push_back(fmt::format("{}={}", name, value));
+        }
+    }
+    return {command, base::Redactor(options)};
+}
+
+} // namespace
+
+HelperProgram choose_program(const Options& options) {
+    if (options.sandbox == "ssh" && options.sandbox_endpoint.empty()) {
+        throw Error(ErrorKind::invalid_input, "--sandbox ssh needs a destination. Add "
+                                              "--sandbox-endpoint USER@HOST, or a name from your "
+                                              "ssh configuration.");
+    }
+    HelperProgram program = with_environment(options);
+    if (const Shipped* shipped = find_shipped(options)) {
+        const std::string python = cas::find_python(options).string();
+        const std::string boot(base::embedded_file("python/mathsolver_bridges/boot.py"));
+        const std::string module(shipped->module);
+        program.command.arguments = {python, "-I", "-c", boot, module, options.sandbox};
+        program.first_input = bridge_sources();
+        program.title = fmt::format("The {} backend", options.sandbox);
+        program.remedy = fmt::format("It runs in the Python {}. Run scripts/run to set one up, or "
+                                     "name version 3.10 or later with --python.",
+                                     base::printable(python));
+    } else if (options.sandbox_command.empty()) {
+        throw Error(ErrorKind::invalid_input,
+                    "--sandbox command needs a program. Add --sandbox-command PROGRAM.");
+    } else {
+        program.command.arguments = {options.sandbox_command};
+        program.title = "The sandbox program " + base::excerpt(options.sandbox_command, 200);
+        program.remedy = "--sandbox-command takes one executable file, by its path or its name on "
+                         "PATH, with no arguments. A script needs a #! line.";
+    }
+    return program;
+}
+
+std::string endpoint_in_variables(const Options& options) {
+    const Shipped* shipped = find_shipped(options);
+    const auto& variables = options.sandbox_credentials;
+    const auto found =
+        variables.find(shipped != nullptr ? std::string(shipped->endpoint_variable) : "");
+    return found == variables.end() ? "" : found->second;
+}
+
+} // namespace mathsolver::sandbox
