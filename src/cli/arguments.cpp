@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace mathsolver::cli {
 namespace {
@@ -27,7 +28,14 @@ std::string only_for(std::string_view command) {
 
 void add_settings(CLI::App& app, Options& options) {
     const Options defaults;
+    const std::map<std::string_view, std::string> heading_before{
+        {"engine", "Model"},           {"out", "Reports"},
+        {"no-check", "Checking"},      {"base-url", "Connection"},
+        {"sandbox", "Sandbox"},        {"sandbox-endpoint", "Remote sandboxes"},
+        {"interpreter", "Interpreter"}};
+    std::string group;
     for (const auto& setting : base::settings()) {
+        group = heading_before.contains(setting.name) ? heading_before.at(setting.name) : group;
         const auto flag = fmt::format("--{}", setting.name);
         const auto apply = [&setting, &options, flag](const std::string& text) {
             base::apply(setting, text, flag, options);
@@ -36,17 +44,27 @@ void add_settings(CLI::App& app, Options& options) {
         if (setting.is_switch()) {
             // `--interpreter=false` counts as -1.
             const auto set = [apply](std::int64_t count) { apply(count > 0 ? "true" : "false"); };
-            app.add_flag_function(flag, set, help)->group("Settings");
+            app.add_flag_function(flag, set, help)->group(group);
         } else {
             app.add_option_function<std::string>(flag, apply, help)
                 ->option_text(std::string(setting.value_name))
                 ->default_str(base::value_text(setting, defaults))
-                ->group("Settings");
+                ->group(group);
         }
     }
 }
 
 void add_command_options(CLI::App& app, Arguments& arguments) {
+    app.add_flag("--approve", arguments.approve, "Show each tool call, and ask before making it")
+        ->group(only_for("the prompt, solve and verify"));
+    app.add_flag("--continue", arguments.resume, "Take up the last conversation")
+        ->group(only_for("the prompt and solve"));
+    app.add_option("--attach", arguments.options.attachments, "Send a data file, photo or PDF")
+        ->option_text("FILE")
+        ->allow_extra_args(false)
+        ->take_all()
+        ->group(only_for("the prompt, solve, batch and verify"));
+
     app.add_option_function<std::string>(
            "--answer", [&](const std::string& text) { arguments.answer = text; },
            "The answer to test")
@@ -67,15 +85,6 @@ void add_command_options(CLI::App& app, Arguments& arguments) {
     add_field("given", fields.given, "A bare answer, or a list of them", "grade");
     add_field("response", fields.response, "A whole reply, or a list of them", "grade");
 
-    app.add_flag("--approve", arguments.approve, "Show each tool call, and ask before making it")
-        ->group(only_for("prompt, solve and verify"));
-    app.add_flag("--continue", arguments.resume, "Take up the last conversation")
-        ->group(only_for("prompt and solve"));
-    app.add_option("--attach", arguments.options.attachments, "Send a data file, photo or PDF")
-        ->option_text("FILE")
-        ->allow_extra_args(false)
-        ->take_all()
-        ->group(only_for("prompt, solve, batch and verify"));
     app.add_option("--name", arguments.options.sandbox_name, "Short for --sandbox-name")
         ->option_text("NAME")
         ->group(only_for("sandbox"));
@@ -220,8 +229,8 @@ Arguments read_arguments(std::vector<std::string> words) {
     app.add_flag("--json", arguments.json, "Print results as JSON, one object a line");
     app.add_flag("--verbose", arguments.verbose, "Trace the wire, with credentials removed");
     add_settings(app, arguments.options);
-    add_batch_options(app, arguments);
     add_command_options(app, arguments);
+    add_batch_options(app, arguments);
     app.allow_extras();
 
     protect_leading_minus(app, words);

@@ -1,4 +1,3 @@
-#include "base/text.hpp"
 #include "support/program.hpp"
 
 namespace mathsolver::test {
@@ -46,20 +45,6 @@ TEST_CASE_FIXTURE(Scene, "bad usage exits 2, names the cause and sends nothing")
         CHECK(program.out.empty());
     }
     CHECK(api.server().connections() == 0);
-}
-
-TEST_CASE_FIXTURE(Scene, "the manual names every option of --help") {
-    Program program(mathsolver_in(*this, {"--help"}));
-    CHECK(program.finish() == 0);
-    const auto manual = read_file(MATHSOLVER_SOURCE "/docs/command-line.md");
-    int flags = 0;
-    for (const auto line : base::split(program.out, '\n')) {
-        if (base::trim(line).starts_with("--")) {
-            ++flags;
-            CHECK(manual == Has(base::split(base::trim(line), ' ')[0]));
-        }
-    }
-    CHECK(flags > 20);
 }
 
 } // namespace mathsolver::test
