@@ -5,8 +5,11 @@
 
 #include <mathsolver/error.hpp>
 
+#include <unistd.h>
+
 #include <array>
 #include <cstdlib>
+#include <cstring>
 
 namespace mathsolver {
 namespace {
@@ -22,9 +25,14 @@ std::string variable(std::initializer_list<const char*> names) {
     return "";
 }
 
-/// What the sandbox providers' own clients read.
-constexpr auto provider_variables = std::to_array<const char*>(
-    {"E2B_API_KEY", "DAYTONA_API_KEY", "RUNLOOP_API_KEY", "VERCEL_TOKEN", "LANGSMITH_API_KEY"});
+/// Whether a sandbox provider's own client reads it.
+bool is_provider_variable(std::string_view name) {
+    constexpr std::array prefixes{"E2B_",       "DAYTONA_", "RUNLOOP_",   "VERCEL_",
+                                  "LANGSMITH_", "MODAL_",   "AWS_",       "OPENSHELL_",
+                                  "DOCKER_",    "CONTAINER_", "CONTAINERS_"};
+    return base::is_one_of(name, {"SSH_AUTH_SOCK", "LANGCHAIN_API_KEY", "LANGCHAIN_ENDPOINT"}) ||
+           std::ranges::any_of(prefixes, [&](const char* start) { return name.starts_with(start); });
+}
 
 std::string variable_name(std::string_view setting) {
     std::string name = "MATHSOLVER_";
@@ -64,8 +72,9 @@ void base::apply_environment(Options& options) {
     options.http_proxy = variable({"http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"});
     options.no_proxy = variable({"no_proxy", "NO_PROXY"});
 
-    for (const char* name : provider_variables) {
-        if (auto value = variable({name}); !value.empty()) {
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string name(*entry, std::strcspn(*entry, "="));
+        if (auto value = variable({name.c_str()}); is_provider_variable(name) && !value.empty()) {
             options.sandbox_credentials[name] = std::move(value);
         }
     }

@@ -10,6 +10,12 @@ namespace {
 // Local servers are given keys such as "x", and removing those would ruin the mathematics.
 constexpr std::size_t shortest_secret = 8;
 
+/// Such as SSH_AUTH_SOCK, AWS_WEB_IDENTITY_TOKEN_FILE and VERCEL_GIT_COMMIT_AUTHOR_NAME.
+bool names_no_secret_after_all(std::string_view variable) {
+    return is_one_of(variable.substr(variable.rfind('_') + 1),
+                     {"SOCK", "FILE", "PATH", "DIR", "NAME", "LOGIN"});
+}
+
 } // namespace
 
 bool names_a_secret(std::string_view name) {
@@ -26,7 +32,7 @@ Redactor::Redactor(const Options& options) : secrets_{options.api_key, options.a
         }
     }
     for (const auto& [name, value] : options.sandbox_credentials) {
-        if (names_a_secret(name)) {
+        if (names_a_secret(name) && !names_no_secret_after_all(name)) {
             secrets_.push_back(value);
         }
     }

@@ -26,7 +26,8 @@ constexpr auto usage = R"(Use one of:
   mathsolver sandbox upload --name N FILE [PATH]
   mathsolver sandbox download --name N PATH [FILE]
   mathsolver sandbox list
-  mathsolver sandbox delete --name N)";
+  mathsolver sandbox delete --name N
+Add --sandbox PROVIDER for one that is not local.)";
 
 constexpr std::size_t largest_upload = std::size_t{1} << 30;
 
@@ -67,8 +68,23 @@ void require_success(const Transfer& transfer, std::string_view verb, const std:
     const bool misnamed = transfer.error == "invalid_path";
     throw Error(misnamed ? ErrorKind::invalid_input : ErrorKind::sandbox,
                 fmt::format("{} could not be {} ({}). {}", path, verb, transfer.error,
-                            misnamed ? "Give an absolute path, such as /home/sandbox/data.csv."
-                                     : "Files can be in /home/sandbox and /tmp."));
+                            misnamed ? "Give an absolute path, such as /tmp/data.csv."
+                                     : "Files can be in the sandbox's home folder and in /tmp."));
+}
+
+std::string state_of(const NamedSandbox& sandbox) {
+    const double left = sandbox.expires_in.count();
+    if (!sandbox.error.empty()) {
+        return "may still exist. " + sandbox.error;
+    }
+    if (sandbox.in_use) {
+        return "in use";
+    }
+    if (left >= 3600) {
+        return fmt::format("expires in {:.0f} h", left / 3600);
+    }
+    return left >= 120 ? fmt::format("expires in {:.0f} min", left / 60)
+                       : fmt::format("expires in {:.0f} s", left);
 }
 
 class SandboxCommand {
@@ -119,12 +135,14 @@ private:
 
     Task<> list() {
         const std::vector<NamedSandbox> sandboxes = co_await list_sandboxes(options_);
-        for (const auto& [name, in_use, left] : sandboxes) {
-            const auto hours = left.count() / 3600;
-            const auto expiry = hours >= 1 ? fmt::format("expires in {:.0f} h", hours)
-                                           : fmt::format("expires in {:.0f} s", left.count());
-            print({{"name", name}, {"in_use", in_use}, {"expires_in", left.count()}},
-                  fmt::format("{:<24} {}", name, in_use ? "in use" : expiry));
+        for (const NamedSandbox& sandbox : sandboxes) {
+            const json::object line{{"name", sandbox.name},
+                              {"in_use", sandbox.in_use},
+                              {"expires_in", sandbox.expires_in.count()},
+                              {"provider", sandbox.provider},
+                              {"error", base::or_null(sandbox.error)}};
+            print(line, fmt::format("{:<27} {:<9} {}", sandbox.name, sandbox.provider,
+                                    state_of(sandbox)));
         }
         if (sandboxes.empty() && !json_) {
             console_.err.print("There are no named sandboxes.\n", Style::dim);
@@ -184,7 +202,11 @@ private:
 
     /// A mistyped name must not make a new, empty sandbox.
     Task<> require_existing() {
-        const std::vector<NamedSandbox> sandboxes = co_await list_sandboxes(options_);
+        Options options = options_;
+        if (options.sandbox.empty()) {
+            options.sandbox = "local";
+        }
+        const std::vector<NamedSandbox> sandboxes = co_await list_sandboxes(options);
         if (std::ranges::count(sandboxes, options_.sandbox_name, &NamedSandbox::name) == 0) {
             throw Error(ErrorKind::invalid_input,
                         fmt::format("There is no sandbox named \"{}\". It may have expired. See "

@@ -5,8 +5,12 @@
 #include "base/settings.hpp"
 #include "base/text.hpp"
 #include "sandbox/local.hpp"
+#include "sandbox/remote/providers.hpp"
+#include "sandbox/remote/remote.hpp"
 
 #include <fmt/core.h>
+
+#include <climits>
 
 namespace mathsolver {
 namespace {
@@ -37,9 +41,37 @@ void require_ours(const Options& options) {
     }
 }
 
+/// Where the sandbox of the options' name is.
+Task<std::string> provider_of(Options options) {
+    std::vector<std::string> providers;
+    co_await sandbox::providers_holding(options, providers);
+    if (providers.empty()) {
+        co_return "local";
+    }
+    if (!sandbox::is_generated_name(options.sandbox_name)) {
+        const std::vector<NamedSandbox> local = co_await sandbox::list_local(options);
+        if (std::ranges::count(local, options.sandbox_name, &NamedSandbox::name) > 0) {
+            providers.emplace_back("local");
+        }
+    }
+    if (providers.size() > 1) {
+        throw Error(ErrorKind::invalid_input,
+                    fmt::format("Both {} and {} have a sandbox named \"{}\". Say which with "
+                                "--sandbox.",
+                                base::excerpt(providers[0], 20), base::excerpt(providers[1], 20),
+                                options.sandbox_name));
+    }
+    co_return providers[0];
+}
+
 } // namespace
 
 sandbox::Place sandbox::choose_place(const Options& options, bool model_has_hosted) {
+    if (is_remote(options)) {
+        require_ours(options);
+        require_usable_provider(options);
+        return Place::ours;
+    }
     const bool needs_ours = !options.sandbox_name.empty() || !options.sandbox_packages.empty() ||
                             (options.make_sandbox && options.sandbox.empty());
     if (needs_ours) {
@@ -57,9 +89,17 @@ sandbox::Place sandbox::choose_place(const Options& options, bool model_has_host
     return options.sandbox == "none" ? Place::none : Place::ours;
 }
 
+int sandbox::most_conversations(const Options& options) {
+    return is_remote(options) && options.sandbox_name.empty() ? options.max_sandboxes : INT_MAX;
+}
+
 std::shared_ptr<Sandbox> open_sandbox(const asio::any_io_executor& executor,
                                       const Options& options) {
     require_ours(options);
+    if (sandbox::is_remote(options)) {
+        sandbox::require_usable_provider(options);
+        return sandbox::make_remote(executor, options);
+    }
     if (!options.make_sandbox || !options.sandbox.empty()) {
         return sandbox::make_local(executor, options);
     }
@@ -72,14 +112,30 @@ std::shared_ptr<Sandbox> open_sandbox(const asio::any_io_executor& executor,
 
 Task<std::vector<NamedSandbox>> list_sandboxes(Options options) {
     require_ours(options);
-    co_return co_await sandbox::list_local(std::move(options));
+    std::vector<NamedSandbox> sandboxes;
+    if (!sandbox::is_remote(options)) {
+        sandboxes = co_await sandbox::list_local(options);
+    }
+    const std::vector<NamedSandbox> remote = co_await sandbox::list_remote(options);
+    sandboxes.insert(sandboxes.end(), remote.begin(), remote.end());
+    co_return sandboxes;
 }
 
 Task<> delete_sandbox(Options options, std::string name) {
     require_valid_name(name);
     options.sandbox_name = std::move(name);
     require_ours(options);
-    co_await sandbox::delete_local(std::move(options));
+    if (options.sandbox.empty()) {
+        options.sandbox = co_await provider_of(options);
+    }
+    if (!sandbox::is_remote(options)) {
+        co_await sandbox::delete_local(options);
+    } else if (!co_await sandbox::delete_remote(options)) {
+        throw Error(ErrorKind::invalid_input,
+                    fmt::format("There is no sandbox named \"{}\" at {}. It may have expired. See "
+                                "mathsolver sandbox list.",
+                                options.sandbox_name, options.sandbox));
+    }
 }
 
 } // namespace mathsolver

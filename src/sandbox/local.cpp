@@ -1,10 +1,7 @@
 #include "sandbox/local.hpp"
 
-#include "base/text.hpp"
 #include "sandbox/launcher.hpp"
 #include "sandbox/runtime.hpp"
-
-#include <fmt/core.h>
 
 namespace mathsolver::sandbox {
 namespace {
@@ -15,25 +12,7 @@ public:
         : executor_(std::move(executor)), options_(std::move(options)) {}
 
     Task<Execution> execute(std::string command, Seconds timeout) override {
-        json::object request;
-        request["op"] = "command";
-        request["command"] = base::to_base64(command);
-        request["timeout"] = timeout.count();
-        const json::value reply = co_await call(std::move(request), timeout);
-
-        Execution execution;
-        execution.limit = base::string_field(reply, "limit");
-        if (const auto code = base::integer_field(reply, "exit_code")) {
-            execution.exit_code = static_cast<int>(*code);
-            execution.output = base::from_base64(base::string_field(reply, "base64"));
-        } else {
-            execution.output = fmt::format("{}\n", base::string_field(reply, "message"));
-        }
-        execution.truncated = base::field(reply, "truncated") == true;
-        if (base::field(reply, "timed_out") == true) {
-            execution.limit = time_limit(timeout);
-        }
-        co_return execution;
+        return run_command(*this, std::move(command), timeout);
     }
 
     Task<json::value> call(json::object request, Seconds timeout) override {

@@ -11,8 +11,8 @@ namespace mathsolver {
 namespace sandbox {
 namespace {
 
-constexpr std::string_view state_folder = "/tmp/.mathsolver";
 constexpr std::string_view reply_mark = "mathsolver-reply:";
+constexpr std::string_view probe_mark = "mathsolver-lacks:";
 constexpr std::string_view missing_mark = "mathsolver-runtime-missing";
 // The kernel refuses an argument of 128 KiB, and a command may be passed as one.
 constexpr std::size_t longest_argument = std::size_t{110} << 10;
@@ -38,7 +38,8 @@ Task<Execution> execute(Sandbox& sandbox, std::string command, Seconds timeout) 
 
 Task<> install(Sandbox& sandbox) {
     const std::string command =
-        fmt::format("python3 -I -c {} {} {}", shell_quoted(boot_script()), archive_path(),
+        fmt::format("python3 -I -c 'import base64, sys; exec(base64.b64decode(sys.argv.pop(1)))' "
+                    "{} {} {}", base::to_base64(boot_script()), archive_path(),
                     base::to_base64(base::write_json(runtime_sources(false))));
     const Execution installation = co_await execute(sandbox, command, transfer_timeout);
     if (installation.exit_code.value_or(0) != 0) {
@@ -111,6 +112,72 @@ Task<json::value> call_runtime(Sandbox& sandbox, json::object request, Seconds t
     return call_through_shell(sandbox, base::write_json(std::move(request)), timeout);
 }
 
+void rest(Sandbox& sandbox) {
+    if (auto* resident = dynamic_cast<ResidentRuntime*>(&sandbox)) {
+        resident->rest();
+    }
+}
+
+Task<Execution> run_command(ResidentRuntime& runtime, std::string command, Seconds timeout) {
+    json::object request;
+    request["op"] = "command";
+    request["command"] = base::to_base64(command);
+    request["timeout"] = timeout.count();
+    const json::value reply = co_await runtime.call(std::move(request), timeout);
+
+    Execution execution;
+    execution.limit = base::string_field(reply, "limit");
+    if (const auto code = base::integer_field(reply, "exit_code")) {
+        execution.exit_code = static_cast<int>(*code);
+        execution.output = base::from_base64(base::string_field(reply, "base64"));
+    } else {
+        execution.output = fmt::format("{}\n", base::string_field(reply, "message"));
+    }
+    execution.truncated = base::field(reply, "truncated") == true;
+    if (base::field(reply, "timed_out") == true) {
+        execution.limit = time_limit(timeout);
+    }
+    co_return execution;
+}
+
+Task<std::size_t> download_piece(Sandbox& sandbox, std::string path, std::size_t length,
+                                 Transfer& transfer) {
+    if (!base::is_utf8(path)) {
+        transfer = failed_transfer("invalid_path");
+        co_return 0;
+    }
+    json::object request = piece_request("get", path, transfer.content.size());
+    request["length"] = length;
+    const json::value reply = co_await call_runtime(sandbox, std::move(request), transfer_timeout);
+    const auto size = static_cast<std::size_t>(base::integer_field(reply, "size").value_or(0));
+    if (const auto error = base::string_field(reply, "error"); !error.empty()) {
+        transfer = failed_transfer(error);
+    } else if (std::max(size, transfer.content.size()) > largest_download) {
+        transfer = failed_transfer("too_large");
+    } else {
+        transfer.content += base::from_base64(base::string_field(reply, "data"));
+    }
+    co_return size;
+}
+
+std::string package_probe() {
+    return fmt::format(
+        R"(python3 -c 'import sys; from importlib.util import find_spec; )"
+        R"(sys.version_info < (3, 10) and sys.exit(sys.version); )"
+        R"(names = "{}".split(); )"
+        R"(print("{}" + ", ".join(name for name in names if not find_spec(name)))')",
+        promised_packages, probe_mark);
+}
+
+std::string missing_packages(std::string_view output) {
+    const auto mark = output.find(probe_mark);
+    if (mark == std::string_view::npos) {
+        return fmt::format("python3 3.10 or later (it said: {})", base::excerpt(output, 200));
+    }
+    const std::string_view names = output.substr(mark + probe_mark.size());
+    return base::excerpt(base::trim(names.substr(0, names.find('\n'))), 200);
+}
+
 json::value error_reply(std::string_view code, std::string_view message) {
     return json::object{{"error", code}, {"message", message}};
 }
@@ -165,29 +232,13 @@ Task<Transfer> Sandbox::upload(std::string path, std::string content) {
 }
 
 Task<Transfer> Sandbox::download(std::string path) {
-    if (!base::is_utf8(path)) {
-        co_return sandbox::failed_transfer("invalid_path");
-    }
     constexpr std::size_t piece = std::size_t{1} << 20;
     Transfer transfer;
-    for (;;) {
-        json::object request = sandbox::piece_request("get", path, transfer.content.size());
-        request["length"] = piece;
-        const json::value reply =
-            co_await sandbox::call_runtime(*this, std::move(request), sandbox::transfer_timeout);
-        if (const auto error = base::string_field(reply, "error"); !error.empty()) {
-            co_return sandbox::failed_transfer(error);
-        }
-        const auto size = static_cast<std::size_t>(base::integer_field(reply, "size").value_or(0));
-        if (std::max(size, transfer.content.size()) > sandbox::largest_download) {
-            co_return sandbox::failed_transfer("too_large");
-        }
-        const std::string bytes = base::from_base64(base::string_field(reply, "data"));
-        transfer.content += bytes;
-        if (bytes.size() < piece) {
-            co_return transfer;
-        }
+    for (std::size_t wanted = 0; transfer.error.empty() && transfer.content.size() == wanted;
+         wanted += piece) {
+        co_await sandbox::download_piece(*this, path, piece, transfer);
     }
+    co_return transfer;
 }
 
 Task<> Sandbox::close() {

@@ -12,10 +12,14 @@ namespace mathsolver::sandbox {
 /// Added to a call's own time limit before we give up on the sandbox. Python may have to start.
 constexpr Seconds patience{120};
 
-/// A backend that already runs the runtime, and so can spare a call the start of a process.
+/// In the sandbox.
+constexpr std::string_view state_folder = "/tmp/.mathsolver";
+
+/// A backend that reaches the runtime in a way of its own, and not through its `execute`.
 class ResidentRuntime {
 public:
     virtual Task<json::value> call(json::object request, Seconds timeout) = 0;
+    virtual void rest() {}
 
 protected:
     ~ResidentRuntime() = default;
@@ -24,6 +28,26 @@ protected:
 /// Carries out one request, installing the runtime first if need be. A reply that reports a
 /// failure has the fields `error` (a code) and `message`.
 Task<json::value> call_runtime(Sandbox& sandbox, json::object request, Seconds timeout);
+
+/// Says that the model has stopped working. A remote sandbox, which is renewed from a
+/// conversation's call until this, may then expire.
+void rest(Sandbox& sandbox);
+
+/// Sandbox::execute, for such a backend.
+Task<Execution> run_command(ResidentRuntime& runtime, std::string command, Seconds timeout);
+
+/// Adds up to `length` more bytes of the file to `transfer`, or sets its error. Gives the file's size.
+Task<std::size_t> download_piece(Sandbox& sandbox, std::string path, std::size_t length,
+                                 Transfer& transfer);
+
+/// What the model is told that it has.
+constexpr std::string_view promised_packages = "sympy mpmath numpy scipy pandas matplotlib";
+
+/// A command that finds which of those are absent.
+std::string package_probe();
+
+/// Those, for people, from its output. Empty if there are none.
+std::string missing_packages(std::string_view output);
 
 json::value error_reply(std::string_view code, std::string_view message);
 

@@ -8,7 +8,7 @@ import tempfile
 import zipfile
 from typing import IO
 
-_MAIN = "from mathsolver_sandbox.operations import main\nmain()\n"
+_MAIN = "from mathsolver_sandbox.entry import main\nmain()\n"
 
 
 def _pack(sources: dict[str, str], file: IO[bytes]) -> None:

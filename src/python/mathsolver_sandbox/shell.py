@@ -1,5 +1,6 @@
 """Running a shell command."""
 
+import base64
 import os
 import shutil
 import signal
@@ -8,7 +9,7 @@ import tempfile
 import threading
 from contextlib import suppress
 
-from .capture import TIMEOUT_STATUS, Capture
+from .capture import KEPT_BYTES, TIMEOUT_STATUS, Capture
 from .protocol import Message
 from .session import Session
 
@@ -65,6 +66,17 @@ def run(command: str, timeout: float, session: Session | None = None) -> tuple[C
         code = shell_status(process.wait())
         capture.drain(pipe)
     return capture, {"exit_code": code if in_time else TIMEOUT_STATUS, "timed_out": not in_time}
+
+
+def run_encoded(encoded: str, timeout: float) -> Message:
+    """For the application: any bytes in and out, in base64."""
+    capture, ending = run(os.fsdecode(base64.b64decode(encoded)), timeout)
+    return {
+        **ending,
+        "base64": base64.b64encode(capture.kept).decode(),
+        "output": capture.kept[-2000:].decode(errors="replace"),
+        "truncated": capture.size > KEPT_BYTES,
+    }
 
 
 def execute(session: Session, command: str, timeout: float, call_id: str, longest: int) -> Message:

@@ -4,7 +4,6 @@ Nothing inside can signal process 1, and when it ends the kernel kills all the r
 its input closes, which also happens when the application is killed.
 """
 
-import base64
 import json
 import os
 import queue
@@ -15,7 +14,7 @@ import time
 from contextlib import suppress
 
 from .. import operations, shell
-from ..capture import KEPT_BYTES, cancellation
+from ..capture import cancellation
 from ..protocol import Message, encode, error_reply
 from .limits import Limits
 from .privileges import forbid_inspection
@@ -23,16 +22,6 @@ from .privileges import forbid_inspection
 _WATCH_SECONDS = 0.1
 _FIRST_REQUEST_SECONDS = 60  # However short the TTL is.
 _STACK_BYTES = 1 << 20
-
-
-def _run_command(encoded: str, timeout: float) -> Message:
-    capture, ending = shell.run(os.fsdecode(base64.b64decode(encoded)), timeout)
-    return {
-        **ending,
-        "base64": base64.b64encode(capture.kept).decode(),
-        "output": capture.kept[-2000:].decode(errors="replace"),
-        "truncated": capture.size > KEPT_BYTES,
-    }
 
 
 class Supervisor:
@@ -56,7 +45,7 @@ class Supervisor:
         earlier = len(self._limits.breaches)
         try:
             if request["op"] == "command":
-                reply = _run_command(request["command"], request["timeout"])
+                reply = shell.run_encoded(request["command"], request["timeout"])
             else:
                 reply = operations.handle(request)
             if request["op"] not in ("get", "read", "ls", "glob", "grep"):

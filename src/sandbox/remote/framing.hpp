@@ -1,0 +1,50 @@
+#pragma once
+
+#include "base/json.hpp"
+
+#include <mathsolver/sandbox.hpp>
+
+// The providers' framings, with no I/O. The readers take bytes that are split anywhere, and throw
+// Error for what makes no sense. The caller bounds how much they are given.
+namespace mathsolver::sandbox {
+
+/// A message of the Connect protocol: a flag byte, a big-endian length of four bytes, and JSON.
+std::string connect_envelope(std::string_view message);
+
+/// Reads the stream with which E2B answers a command.
+class ConnectReader {
+public:
+    void feed(std::string_view bytes);
+
+    /// At the end of the stream. Throws Error if the command's end was not in it.
+    Execution finish();
+
+private:
+    void take(unsigned char flags, std::string_view message);
+
+    std::string pending_;
+    Execution execution_;
+};
+
+/// Reads the lines of JSON with which Vercel answers a command.
+class NdjsonReader {
+public:
+    void feed(std::string_view bytes);
+
+    /// At the end of the stream. Throws Error if the command's end was not in it.
+    Execution finish();
+
+private:
+    void take(std::string_view line);
+
+    std::string pending_;
+    Execution execution_;
+};
+
+/// A gzipped tar archive of one file. This takes time in proportion to it.
+std::string tar_gz(std::string_view name, std::string_view content);
+
+/// An exit code in a reply, if it has one there.
+std::optional<int> exit_code_in(const json::value& reply, std::string_view name);
+
+} // namespace mathsolver::sandbox

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "sandbox/remote/ledger.hpp"
+#include "sandbox/remote/provider.hpp"
+
+#include <boost/asio/cancellation_signal.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+namespace mathsolver::sandbox {
+
+/// The life of one remote sandbox: noted, found or made, renewed, and deleted.
+///
+/// That is the work of a task of its own, the tender, for two reasons. A caller who is cancelled
+/// must not take the provider's answer to `create` with them, and renewing goes on between calls.
+/// The tender runs only while the sandbox is in use, and end() waits for it.
+class Lease : public std::enable_shared_from_this<Lease> {
+    struct Release {
+        void operator()(Lease* lease) const;
+    };
+
+public:
+    /// While one exists, the sandbox is renewed. Must not outlive the lease.
+    using Use = std::unique_ptr<Lease, Release>;
+
+    Lease(const asio::any_io_executor& executor, Options options);
+
+    /// Starts the sandbox if need be.
+    [[nodiscard]] Use use();
+
+    /// During a use. Throws Gone if it has expired, and Error if it could not be started.
+    Task<> await_ready();
+
+    /// Goes on renewing it for so long, even with no use.
+    void hold_for(Seconds time);
+
+    /// Has the next use begin by asking whether it still exists.
+    void doubt() { doubted_ = true; }
+
+    /// Deletes it at the end even if it is named, provided that this lease made it.
+    void disown() { wanted_ = false; }
+
+    /// Deletes it, unless it is named. Takes a bounded time; do not cancel it. Throws Error if it
+    /// may still exist, and then leaves the note.
+    Task<> end();
+
+    [[nodiscard]] Provider& provider() { return *provider_; }
+    [[nodiscard]] const Options& options() const { return options_; }
+
+private:
+    enum class State { unstarted, ready, gone, failed };
+
+    Task<> tend();
+    Task<> start();
+    Task<> claim_entry();
+    Task<> create();
+    Task<> renew();
+    Task<> write_note();
+    Task<> remove();
+    Task<> await_change();
+    Task<> await_creation();
+
+    [[nodiscard]] bool is_named() const { return !options_.sandbox_name.empty(); }
+    [[nodiscard]] Seconds since_renewal() const { return Clock::now() - renewed_; }
+
+    const Options options_;
+    const Seconds ttl_;
+    Note note_;
+    std::unique_ptr<Provider> provider_;
+    std::optional<LedgerEntry> entry_;
+    asio::steady_timer changed_;
+    std::shared_ptr<asio::cancellation_signal> stop_tending_;
+    std::optional<Error> failure_;
+    Clock::time_point renewed_;
+    Clock::time_point held_until_;
+    State state_ = State::unstarted;
+    int uses_ = 0;
+    bool tending_ = false;
+    bool checking_ = false; ///< Users wait for the next renewal.
+    bool doubted_ = false;
+    bool creating_ = false;
+    bool asked_ = false;      ///< The provider has been asked to create it.
+    bool unanswered_ = false; ///< And may yet do so without our hearing of it.
+    bool refused_ = false;    ///< And said no.
+    bool wanted_ = false;     ///< It became ready, and is of use.
+    bool ending_ = false;
+};
+
+/// A note of the sandbox that the options describe, under that name at the provider.
+Note note_for(const Options& options, const std::string& remote_name);
+
+} // namespace mathsolver::sandbox
