@@ -27,11 +27,12 @@ std::string variable(std::initializer_list<const char*> names) {
 
 /// Whether a sandbox provider's own client reads it.
 bool is_provider_variable(std::string_view name) {
-    constexpr std::array prefixes{"E2B_",       "DAYTONA_", "RUNLOOP_",   "VERCEL_",
-                                  "LANGSMITH_", "MODAL_",   "AWS_",       "OPENSHELL_",
+    constexpr std::array prefixes{"E2B_",       "DAYTONA_",   "RUNLOOP_",   "VERCEL_",
+                                  "LANGSMITH_", "MODAL_",     "AWS_",       "OPENSHELL_",
                                   "DOCKER_",    "CONTAINER_", "CONTAINERS_"};
     return base::is_one_of(name, {"SSH_AUTH_SOCK", "LANGCHAIN_API_KEY", "LANGCHAIN_ENDPOINT"}) ||
-           std::ranges::any_of(prefixes, [&](const char* start) { return name.starts_with(start); });
+           std::ranges::any_of(prefixes,
+                               [&](const char* start) { return name.starts_with(start); });
 }
 
 std::string variable_name(std::string_view setting) {

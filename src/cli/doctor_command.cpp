@@ -5,7 +5,10 @@
 #include "cas/worker_pool.hpp"
 #include "cli/commands.hpp"
 #include "cli/live_view.hpp"
+#include "cli/remote_doctor.hpp"
 #include "report/layout.hpp"
+#include "sandbox/remote/providers.hpp"
+#include "sandbox/runtime.hpp"
 
 #include <mathsolver/sandbox.hpp>
 #include <mathsolver/solver.hpp>
@@ -20,10 +23,6 @@ namespace fs = std::filesystem;
 
 constexpr auto live_question = "Run Python to compute the integral of x^2 from 0 to 3, and to plot "
                                "x^2 on that interval. Reply in one sentence.";
-
-constexpr auto missing_packages_probe = R"(python3 -c 'from importlib.util import find_spec
-names = "sympy mpmath numpy scipy pandas matplotlib".split()
-print(", ".join(name for name in names if not find_spec(name)))')";
 
 bool has_figure(const Solution& solution) {
     return std::ranges::any_of(solution.files, [](const File& file) {
@@ -41,6 +40,14 @@ public:
         output_folder();
         co_await formula_engine();
         co_await local_sandbox();
+        if (sandbox::is_remote(options_)) {
+            const Finding found = [this](std::string_view subject, std::optional<bool> works,
+                                         const std::string& detail) {
+                const State tried = works == true ? State::works : State::broken;
+                say(subject, works ? tried : State::absent, detail);
+            };
+            co_await try_remote_sandbox(options_, found);
+        }
         if (model_settings() && arguments_.live) {
             co_await live_request();
         }
@@ -134,14 +141,16 @@ private:
 
     /// That it does not work is a fault only if these settings would use it.
     Task<> local_sandbox() {
-        const bool is_needed = options_.sandbox == "local" || !options_.sandbox_name.empty() ||
-                               (options_.sandbox.empty() && !anthropic::is_claude(options_.model));
+        const bool is_needed =
+            options_.sandbox == "local" ||
+            (options_.sandbox.empty() &&
+             (!options_.sandbox_name.empty() || !anthropic::is_claude(options_.model)));
         const State lacking = is_needed ? State::broken : State::absent;
         Options options = options_;
         options.sandbox = "local";
         options.sandbox_name.clear();
         const auto sandbox = open_sandbox(executor_, options);
-        const std::string probe = missing_packages_probe;
+        const std::string probe = sandbox::package_probe();
         Execution found;
         try {
             co_await base::with_cleanup(base::store_in(found, sandbox->execute(probe, Seconds(30))),
@@ -150,7 +159,7 @@ private:
             say("Local sandbox", lacking, describe(error));
             co_return;
         }
-        if (const auto missing = base::excerpt(found.output, 200); !missing.empty()) {
+        if (const auto missing = sandbox::missing_packages(found.output); !missing.empty()) {
             say("Local sandbox", lacking,
                 fmt::format("it starts, but lacks {}. Install that for {}, readable by all users.",
                             missing, cas::find_python(options).string()));

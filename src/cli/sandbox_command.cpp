@@ -137,10 +137,10 @@ private:
         const std::vector<NamedSandbox> sandboxes = co_await list_sandboxes(options_);
         for (const NamedSandbox& sandbox : sandboxes) {
             const json::object line{{"name", sandbox.name},
-                              {"in_use", sandbox.in_use},
-                              {"expires_in", sandbox.expires_in.count()},
-                              {"provider", sandbox.provider},
-                              {"error", base::or_null(sandbox.error)}};
+                                    {"in_use", sandbox.in_use},
+                                    {"expires_in", sandbox.expires_in.count()},
+                                    {"provider", sandbox.provider},
+                                    {"error", base::or_null(sandbox.error)}};
             print(line, fmt::format("{:<27} {:<9} {}", sandbox.name, sandbox.provider,
                                     state_of(sandbox)));
         }

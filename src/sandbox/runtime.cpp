@@ -39,7 +39,8 @@ Task<Execution> execute(Sandbox& sandbox, std::string command, Seconds timeout) 
 Task<> install(Sandbox& sandbox) {
     const std::string command =
         fmt::format("python3 -I -c 'import base64, sys; exec(base64.b64decode(sys.argv.pop(1)))' "
-                    "{} {} {}", base::to_base64(boot_script()), archive_path(),
+                    "{} {} {}",
+                    base::to_base64(boot_script()), archive_path(),
                     base::to_base64(base::write_json(runtime_sources(false))));
     const Execution installation = co_await execute(sandbox, command, transfer_timeout);
     if (installation.exit_code.value_or(0) != 0) {
@@ -58,11 +59,12 @@ json::value reply_in(const Execution& execution) {
             return std::move(*reply);
         }
     }
-    if (execution.truncated) {
-        return error_reply("too_large", "the sandbox cut the reply short: ask for less");
-    }
     json::value reply =
-        error_reply("failed", "the sandbox gave no proper reply: " + base::excerpt(output, 300));
+        execution.truncated
+            ? error_reply("too_large", "the sandbox cut the reply short: ask for less")
+            : error_reply("failed",
+                          "the sandbox gave no proper reply: " + base::excerpt(output, 300));
+    reply.get_object()["unreadable"] = true;
     reply.get_object()["limit"] = execution.limit;
     return reply;
 }
@@ -161,12 +163,11 @@ Task<std::size_t> download_piece(Sandbox& sandbox, std::string path, std::size_t
 }
 
 std::string package_probe() {
-    return fmt::format(
-        R"(python3 -c 'import sys; from importlib.util import find_spec; )"
-        R"(sys.version_info < (3, 10) and sys.exit(sys.version); )"
-        R"(names = "{}".split(); )"
-        R"(print("{}" + ", ".join(name for name in names if not find_spec(name)))')",
-        promised_packages, probe_mark);
+    return fmt::format(R"(python3 -c 'import sys; from importlib.util import find_spec; )"
+                       R"(sys.version_info < (3, 10) and sys.exit(sys.version); )"
+                       R"(names = "{}".split(); )"
+                       R"(print("{}" + ", ".join(name for name in names if not find_spec(name)))')",
+                       promised_packages, probe_mark);
 }
 
 std::string missing_packages(std::string_view output) {

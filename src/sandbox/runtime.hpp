@@ -26,7 +26,8 @@ protected:
 };
 
 /// Carries out one request, installing the runtime first if need be. A reply that reports a
-/// failure has the fields `error` (a code) and `message`.
+/// failure has the fields `error` (a code) and `message`, and `unreadable` if the runtime's own
+/// reply did not arrive whole.
 Task<json::value> call_runtime(Sandbox& sandbox, json::object request, Seconds timeout);
 
 /// Says that the model has stopped working. A remote sandbox, which is renewed from a
@@ -36,7 +37,8 @@ void rest(Sandbox& sandbox);
 /// Sandbox::execute, for such a backend.
 Task<Execution> run_command(ResidentRuntime& runtime, std::string command, Seconds timeout);
 
-/// Adds up to `length` more bytes of the file to `transfer`, or sets its error. Gives the file's size.
+/// Adds up to `length` more bytes of the file to `transfer`, or sets its error. Gives the file's
+/// size.
 Task<std::size_t> download_piece(Sandbox& sandbox, std::string path, std::size_t length,
                                  Transfer& transfer);
 

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <thread>
 
@@ -19,6 +20,12 @@ public:
 
     [[nodiscard]] fs::path path() const { return folder_.path() / "mathsolver" / "sandboxes"; }
     [[nodiscard]] bool is_empty() const { return !fs::exists(path()) || fs::is_empty(path()); }
+
+    /// Of remote sandboxes.
+    [[nodiscard]] fs::path notes() const { return folder_.path() / "mathsolver" / "remote"; }
+    [[nodiscard]] bool has_no_notes() const {
+        return !fs::exists(notes()) || fs::is_empty(notes());
+    }
 
     [[nodiscard]] Launch use_in(Launch launch) const {
         launch.environment.push_back("XDG_STATE_HOME=" + folder_.path().string());
@@ -46,6 +53,11 @@ private:
     std::shared_ptr<Sandbox> inner_;
 };
 
+// What every backend must do, for the one that the options describe. Each makes its own
+// SandboxStore, and both are in sandbox/conformance_test.cpp.
+void check_conformance(const Options& options);
+void check_solve_with_plot(const Options& options);
+
 /// Waits for what another process will bring about.
 inline bool eventually(const std::function<bool()>& condition) {
     for (int i = 0; i < 1000 && !condition(); ++i) {
@@ -68,7 +80,7 @@ inline bool is_running(std::string_view text) {
 
 /// A reply that calls tools: a name and an input for each.
 inline Reply calls(const std::vector<std::pair<std::string, json::object>>& wanted) {
-    static int number = 0;
+    static std::atomic<int> number = 0;
     Reply reply;
     for (const auto& [name, input] : wanted) {
         reply.call("tool_use", "toolu_" + std::to_string(++number), name, input);

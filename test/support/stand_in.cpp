@@ -48,10 +48,10 @@ void StandIn::use_in(Options& options) const {
     options.sandbox_endpoint = url_ + prefixes.at(name);
     options.sandbox_network = name == "langsmith";
     options.sandbox_credentials = {
-        {"E2B_API_KEY", provider_key},       {"E2B_SANDBOX_URL", url_},
-        {"DAYTONA_API_KEY", provider_key},   {"RUNLOOP_API_KEY", provider_key},
-        {"VERCEL_TOKEN", provider_key},      {"VERCEL_TEAM_ID", "team_dummy"},
-        {"VERCEL_PROJECT_ID", "prj_dummy"},  {"LANGSMITH_API_KEY", provider_key}};
+        {"E2B_API_KEY", provider_key},      {"E2B_SANDBOX_URL", url_},
+        {"DAYTONA_API_KEY", provider_key},  {"RUNLOOP_API_KEY", provider_key},
+        {"VERCEL_TOKEN", provider_key},     {"VERCEL_TEAM_ID", "team_dummy"},
+        {"VERCEL_PROJECT_ID", "prj_dummy"}, {"LANGSMITH_API_KEY", provider_key}};
 }
 
 Launch StandIn::reachable_from(Launch launch) const {
@@ -91,6 +91,20 @@ std::int64_t StandIn::made() const {
 
 std::int64_t StandIn::requests(std::string_view operation) const {
     return base::integer_field(control().at("requests"), operation).value_or(0);
+}
+
+void check_provider(const StandIn& provider) {
+    Options options;
+    provider.use_in(options);
+    check_conformance(options);
+    check_solve_with_plot(options);
+    CHECK(provider.boxes().empty());
+    CHECK(provider.requests("upload") > 0);
+    CHECK(provider.requests("download") > 0);
+    CHECK(provider.requests("unknown") == 0);
+    // So that the second can be believed.
+    CHECK(provider.control({{"sought", provider_key}}).at("saw") == true);
+    CHECK(provider.control({{"sought", dummy_key}}).at("saw") == false);
 }
 
 void on_every_provider(const std::function<void(const StandIn&)>& test) {

@@ -37,6 +37,9 @@ private:
     std::string url_;
 };
 
+/// Holds it to the conformance suite and a whole solve, and sees that nothing is left.
+void check_provider(const StandIn& provider);
+
 /// Runs the test with a new stand-in for each provider that we speak to over HTTP.
 void on_every_provider(const std::function<void(const StandIn&)>& test);
 

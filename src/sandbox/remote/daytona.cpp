@@ -10,11 +10,11 @@ namespace {
 class Daytona final : public HttpProvider {
 public:
     Daytona(const Options& options, const std::string& name)
-        : HttpProvider({"Daytona", "Authorization", "DAYTONA_API_KEY",
-                        provider_variable(options, {"DAYTONA_API_KEY"}),
-                        provider_variable(options, {"DAYTONA_API_URL"},
-                                          "https://app.daytona.io/api")},
-                       options, name) {}
+        : HttpProvider(
+              {"Daytona", "Authorization", "DAYTONA_API_KEY",
+               provider_variable(options, {"DAYTONA_API_KEY"}),
+               provider_variable(options, {"DAYTONA_API_URL"}, "https://app.daytona.io/api")},
+              options, name) {}
 
     Task<> create(Seconds ttl) override {
         json::object request{{"name", name()},
@@ -83,7 +83,8 @@ public:
     }
 
     Task<bool> upload(std::string path, std::string_view content) override {
-        Exchange exchange = to_toolbox("POST", "/files/upload-v2?path=" + net::encode_segment(path));
+        Exchange exchange =
+            to_toolbox("POST", "/files/upload-v2?path=" + net::encode_segment(path));
         exchange.set_file(content);
         return store(std::move(exchange));
     }
@@ -125,9 +126,9 @@ private:
     [[nodiscard]] std::string_view state() const { return base::string_field(sandbox_, "state"); }
 
     [[nodiscard]] bool has_ended() const {
-        return base::is_one_of(state(), {"", "destroyed", "destroying", "stopped", "stopping",
-                                         "error", "build_failed", "archived", "archiving", "paused",
-                                         "pausing"});
+        return base::is_one_of(state(),
+                               {"", "destroyed", "destroying", "stopped", "stopping", "error",
+                                "build_failed", "archived", "archiving", "paused", "pausing"});
     }
 
     [[nodiscard]] Exchange to_toolbox(std::string_view method, const std::string& route) const {

@@ -15,11 +15,10 @@ namespace {
 class E2b final : public HttpProvider {
 public:
     E2b(const Options& options, const std::string& name)
-        : HttpProvider({"E2B", "X-API-Key", "E2B_API_KEY",
-                        provider_variable(options, {"E2B_API_KEY"}),
-                        provider_variable(options, {"E2B_API_URL"},
-                                          "https://api." + usual_domain(options))},
-                       options, name) {}
+        : HttpProvider(
+              {"E2B", "X-API-Key", "E2B_API_KEY", provider_variable(options, {"E2B_API_KEY"}),
+               provider_variable(options, {"E2B_API_URL"}, "https://api." + usual_domain(options))},
+              options, name) {}
 
     Task<> create(Seconds ttl) override {
         Exchange exchange = to("POST", "/v2/sandboxes");
@@ -64,8 +63,8 @@ public:
         headers.emplace_back("Keepalive-Ping-Interval", "50");
         const json::object process{{"cmd", "/bin/bash"},
                                    {"args", json::array{"-l", "-c", command}}};
-        exchange.request.body =
-            connect_envelope(base::write_json(json::object{{"process", process}, {"stdin", false}}));
+        exchange.request.body = connect_envelope(
+            base::write_json(json::object{{"process", process}, {"stdin", false}}));
         ConnectReader reader;
         exchange.reader = [&reader](std::string_view bytes) { reader.feed(bytes); };
         try {

@@ -14,25 +14,25 @@ public:
     explicit Fleets(asio::execution_context& owner) : service(owner) {}
 
     std::shared_ptr<Fleet> find(const asio::any_io_executor& executor, const Options& options) {
-        const std::string key = fmt::format(
-            "{}\n{}\n{}\n{}\n{}\n{}", options.sandbox, options.sandbox_endpoint,
-            options.sandbox_image, options.sandbox_command, options.sandbox_name,
-            options.max_sandboxes);
+        const std::string kind =
+            fmt::format("{}\n{}\n{}\n{}\n{}\n{}", options.sandbox, options.sandbox_endpoint,
+                        options.sandbox_image, options.sandbox_command, options.sandbox_name,
+                        options.max_sandboxes);
         const std::scoped_lock lock(mutex_); // Each strand has fleets of its own.
         for (const auto& member : members_) {
-            if (member.executor == executor && member.key == key) {
+            if (member.executor == executor && member.kind == kind) {
                 return member.fleet;
             }
         }
         const auto places = static_cast<std::size_t>(options.max_sandboxes);
-        members_.push_back({executor, key, std::make_shared<Fleet>(places)});
+        members_.push_back({executor, kind, std::make_shared<Fleet>(places)});
         return members_.back().fleet;
     }
 
 private:
     struct Member {
         asio::any_io_executor executor;
-        std::string key;
+        std::string kind;
         std::shared_ptr<Fleet> fleet;
     };
 

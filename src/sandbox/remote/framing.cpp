@@ -158,7 +158,8 @@ Execution NdjsonReader::finish() {
 
 std::string tar_gz(std::string_view name, std::string_view content) {
     std::string tar;
-    if (name.size() > 99 || !std::ranges::all_of(name, [](char c) { return c >= ' ' && c <= '~'; })) {
+    if (name.size() > 99 ||
+        !std::ranges::all_of(name, [](char c) { return c >= ' ' && c <= '~'; })) {
         add_tar_entry(tar, 'x', "PaxHeader", pax_path_record(name));
     }
     add_tar_entry(tar, '0', name, content);
@@ -166,7 +167,8 @@ std::string tar_gz(std::string_view name, std::string_view content) {
 
     z_stream stream{};
     constexpr int gzip_window = MAX_WBITS + 16;
-    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, gzip_window, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, gzip_window, 8, Z_DEFAULT_STRATEGY) !=
+        Z_OK) {
         throw std::bad_alloc();
     }
     const std::unique_ptr<z_stream, decltype(&deflateEnd)> owner(&stream, deflateEnd);

@@ -101,8 +101,8 @@ HttpProvider::HttpProvider(Service service, Options options, std::string name)
 
 net::Url HttpProvider::trusted(std::string_view address, bool from_reply) const {
     auto url = net::parse_url(address);
-    const bool is_plain = url && url->user_info.empty() &&
-                          address.find_first_of("?#") == std::string_view::npos;
+    const bool is_plain =
+        url && url->user_info.empty() && address.find_first_of("?#") == std::string_view::npos;
     // A provider that is elsewhere has no business with this machine's ports.
     if (is_plain && (url->origin.tls ||
                      (is_this_machine(url->origin) &&
@@ -203,12 +203,14 @@ Error HttpProvider::refusal(const Exchange& exchange) const {
                                        complaint.empty() ? "" : ": ", complaint, remedy));
     };
     if (status / 100 == 3) {
-        return error(ErrorKind::sandbox, "That is a redirect, which the key does not follow. If you "
-                                         "trust its target, give that as --sandbox-endpoint.");
+        return error(ErrorKind::sandbox,
+                     "That is a redirect, which the key does not follow. If you "
+                     "trust its target, give that as --sandbox-endpoint.");
     }
     if (status >= 401 && status <= 403) {
-        return error(ErrorKind::sandbox, fmt::format("Check {}, and that account's rights and credit.",
-                                                     service_.key_variable));
+        return error(
+            ErrorKind::sandbox,
+            fmt::format("Check {}, and that account's rights and credit.", service_.key_variable));
     }
     if (status == 429) {
         return error(ErrorKind::rate_limit, "Lower --max-sandboxes, or try again later.");

@@ -72,8 +72,9 @@ public:
         Exchange exchange = to("POST", "/execute", dataplane_);
         exchange.request.may_repeat = false;
         exchange.work = timeout;
-        exchange.set_json(
-            {{"command", command}, {"timeout", whole(timeout, Seconds(1))}, {"shell", "/bin/bash"}});
+        exchange.set_json({{"command", command},
+                           {"timeout", whole(timeout, Seconds(1))},
+                           {"shell", "/bin/bash"}});
         co_await ask_sandbox(exchange);
         Execution execution;
         execution.output = base::string_field(exchange.reply, "stdout");

@@ -75,7 +75,8 @@ Lease::Use Lease::use() {
     if (!tending_ && !ending_ && (state_ == State::unstarted || state_ == State::ready)) {
         tending_ = true;
         stop_tending_ = std::make_shared<asio::cancellation_signal>();
-        auto on_finished = [self = shared_from_this(), signal = stop_tending_](const std::exception_ptr& exception) {
+        auto on_finished = [self = shared_from_this(),
+                            signal = stop_tending_](const std::exception_ptr& exception) {
             if (exception) {
                 self->failure_ = base::to_error(exception);
                 self->state_ = State::failed;
@@ -122,8 +123,8 @@ Task<> Lease::tend() {
     while (state_ == State::ready && !ending_) {
         const bool in_use = uses_ > 0 || Clock::now() < held_until_;
         // On going idle it is topped up, so that its idle time counts from about now.
-        const Seconds due_in = std::max<Seconds>(ttl_ / (in_use ? 3 : 20) - since_renewal(),
-                                                 retry_at - Clock::now());
+        const Seconds due_in =
+            std::max<Seconds>(ttl_ / (in_use ? 3 : 20) - since_renewal(), retry_at - Clock::now());
         if (checking_ || (due_in <= Seconds(0) && (in_use || wanted_))) {
             co_await renew();
             retry_at = base::after(ttl_ / 10);

@@ -51,9 +51,12 @@ std::optional<Note> note_in(const fs::path& folder) {
         return std::nullopt;
     }
     const auto text = [&](const char* key) { return std::string(base::string_field(stored, key)); };
-    Note note{text("name"),  text("remote_name"),
-              text("provider"), text("endpoint"),
-              text("image"), text("command"),
+    Note note{text("name"),
+              text("remote_name"),
+              text("provider"),
+              text("endpoint"),
+              text("image"),
+              text("command"),
               std::max<std::int64_t>(base::integer_field(stored, "expires").value_or(0), 0)};
     // A damaged note must not lead to the deletion of something that we did not make.
     const bool is_sound = !note.name.empty() && !note.provider.empty() &&

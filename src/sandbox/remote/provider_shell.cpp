@@ -75,6 +75,17 @@ Task<> ProviderShell::call(json::object request, Seconds timeout, json::value& r
     bool over = false;
     co_await base::with_cleanup(call_or_rejoin(std::move(request), timeout, reply, over),
                                 call_off_unless(over, id));
+    if (base::field(reply, "unreadable") == true) { // Providers limit a command's output.
+        std::optional<Error> ignored;
+        co_await note_failure(fetch_reply(id, reply), ignored);
+    }
+}
+
+Task<> ProviderShell::fetch_reply(std::string id, json::value& reply) {
+    const Transfer kept = co_await download(fmt::format("{}/calls/{}", state_folder, id));
+    if (auto whole = base::parse_json(kept.content); whole && whole->is_object()) {
+        reply = std::move(*whole);
+    }
 }
 
 Task<> ProviderShell::call_or_rejoin(json::object request, Seconds timeout, json::value& reply,

@@ -15,12 +15,13 @@ public:
     Task<Transfer> upload(std::string path, std::string content) override;
     Task<Transfer> download(std::string path) override;
 
-    /// As call_runtime(). It is never carried out twice: if the connection breaks, the reply is
-    /// fetched again, and if that fails or the caller is cancelled, it is called off.
+    /// As call_runtime(). It is never carried out twice: if the connection breaks or the reply is
+    /// cut, that is fetched again. If the caller gives up, it is called off.
     Task<> call(json::object request, Seconds timeout, json::value& reply);
 
 private:
     Task<> call_or_rejoin(json::object request, Seconds timeout, json::value& reply, bool& over);
+    Task<> fetch_reply(std::string id, json::value& reply);
     Task<> call_off_unless(const bool& over, std::string id);
 
     Lease& lease_;

@@ -99,11 +99,12 @@ std::string remedy_for_lack(const Options& options, std::string_view missing) {
                            missing, promised_packages);
     }
     const std::string& image = options.sandbox_image;
-    return fmt::format("The {} at {} lacks {}. Make an image that has our packages (pip install {}) "
-                       "and name it with --sandbox-image. docs/sandbox-image.md in mathsolver's "
-                       "source has a Dockerfile and each provider's steps.",
-                       image.empty() ? "default image" : "image " + base::excerpt(image, 100),
-                       options.sandbox, missing, promised_packages);
+    return fmt::format(
+        "The {} at {} lacks {}. Make an image that has our packages (pip install {}) "
+        "and name it with --sandbox-image. docs/sandbox-image.md in mathsolver's "
+        "source has a Dockerfile and each provider's steps.",
+        image.empty() ? "default image" : "image " + base::excerpt(image, 100), options.sandbox,
+        missing, promised_packages);
 }
 
 Task<> note_failure(Task<> task, std::optional<Error>& failure) {

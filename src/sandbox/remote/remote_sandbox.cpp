@@ -148,8 +148,8 @@ private:
         ProviderShell shell(lease);
         Execution found;
         std::optional<Error> failure;
-        for (int tries = 0; tries == 0 || (failure && is_broken_connection(*failure) &&
-                                           tries <= options_.retries);
+        for (int tries = 0;
+             tries == 0 || (failure && is_broken_connection(*failure) && tries <= options_.retries);
              ++tries) {
             co_await base::sleep_for(Seconds(0.5 * tries));
             co_await note_failure(

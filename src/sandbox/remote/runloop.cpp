@@ -15,7 +15,8 @@ namespace {
 constexpr std::string_view policy_name = "mathsolver-no-network";
 
 // In the order in which a devbox passes them, so that looking at each in turn misses none.
-constexpr std::array live_statuses{"scheduled", "queued", "provisioning", "initializing", "running"};
+constexpr std::array live_statuses{"scheduled", "queued", "provisioning", "initializing",
+                                   "running"};
 
 // Left out, only the last hundred lines of output would be given.
 constexpr auto all_lines = "?last_n=100000";
@@ -72,7 +73,7 @@ public:
         if (!id_.empty()) {
             Exchange exchange = to("GET", route(id_));
             const bool exists = co_await look(exchange);
-            co_return exists && is_live(exchange.reply);
+            co_return exists&& is_live(exchange.reply);
         }
         std::set<std::string> ids;
         co_await list(ids);
@@ -239,10 +240,11 @@ private:
 
     [[nodiscard]] std::string if_blocking(const json::value& policy) const {
         if (!allows_nothing(base::field(policy, "egress"))) {
-            throw Error(ErrorKind::sandbox,
-                        fmt::format("The network policy {} at Runloop lets some traffic out. Delete "
-                                    "it there, and it is made anew; or add --sandbox-network.",
-                                    policy_name));
+            throw Error(
+                ErrorKind::sandbox,
+                fmt::format("The network policy {} at Runloop lets some traffic out. Delete "
+                            "it there, and it is made anew; or add --sandbox-network.",
+                            policy_name));
         }
         return required(policy, "id");
     }

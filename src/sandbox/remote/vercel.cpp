@@ -1,4 +1,5 @@
-// Vercel. Commands go to a sandbox's session, whose TTL is in milliseconds and can only be added to.
+// Vercel. Commands go to a sandbox's session, whose TTL is in milliseconds and can only be added
+// to.
 
 #include "base/blocking.hpp"
 #include "base/text.hpp"
@@ -52,8 +53,9 @@ public:
             project_ = provider_variable(options, {"VERCEL_PROJECT_ID"});
         }
         if (team_.empty() || project_.empty()) {
-            throw Error(ErrorKind::invalid_input, "--sandbox vercel needs a team and a project. Set "
-                                                  "VERCEL_TEAM_ID and VERCEL_PROJECT_ID.");
+            throw Error(ErrorKind::invalid_input,
+                        "--sandbox vercel needs a team and a project. Set "
+                        "VERCEL_TEAM_ID and VERCEL_PROJECT_ID.");
         }
     }
 
@@ -166,8 +168,8 @@ private:
     }
 
     [[nodiscard]] Exchange to_session(std::string_view route) const {
-        return to("POST", fmt::format("/v2/sandboxes/sessions/{}{}{}", net::encode_segment(session_),
-                                      route, team_query()));
+        return to("POST", fmt::format("/v2/sandboxes/sessions/{}{}{}",
+                                      net::encode_segment(session_), route, team_query()));
     }
 
     void describe(const Exchange& exchange) {
@@ -179,7 +181,8 @@ private:
             session_ = id;
         }
         const auto time = [&](const char* field) {
-            return static_cast<double>(base::integer_field(session, field).value_or(0)) * millisecond;
+            return static_cast<double>(base::integer_field(session, field).value_or(0)) *
+                   millisecond;
         };
         time_left_ = std::clamp(std::max(time("startedAt"), time("requestedAt")) + time("timeout") -
                                     unix_time_of(exchange.head),

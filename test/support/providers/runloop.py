@@ -109,7 +109,9 @@ class StandIn(Provider):
     def execute(self, request, id):
         require(re.fullmatch(UUID_V7, request.json["command_id"]), "command_id is no UUIDv7")
         words = ["bash", "-c", request.json["command"]]
-        self.executions.append(run := self.threads.submit(self.running(id).machine.run, words, 3600))
+        self.executions.append(
+            run := self.threads.submit(self.running(id).machine.run, words, 3600)
+        )
         return self.execution(request, id, self.executions.index(run))
 
     @route("await command", "POST", "/v1/devboxes/{id}/executions/{execution}/wait_for_status")
