@@ -5,6 +5,8 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "sandbox/remote/providers.hpp"
+#include "sandbox/remote/remote.hpp"
 #include "sandbox/runtime.hpp"
 
 #include <mathsolver/sandbox.hpp>
@@ -72,7 +74,7 @@ void require_success(const Transfer& transfer, std::string_view verb, const std:
                                      : "Files can be in the sandbox's home folder and in /tmp."));
 }
 
-std::string state_of(const NamedSandbox& sandbox) {
+std::string state_of(const sandbox::Listed& sandbox) {
     const double left = sandbox.expires_in.count();
     if (!sandbox.error.empty()) {
         return "may still exist. " + sandbox.error;
@@ -134,8 +136,15 @@ private:
     }
 
     Task<> list() {
-        const std::vector<NamedSandbox> sandboxes = co_await list_sandboxes(options_);
-        for (const NamedSandbox& sandbox : sandboxes) {
+        std::vector<NamedSandbox> local;
+        if (!sandbox::is_remote(options_)) {
+            local = co_await list_sandboxes(options_);
+        }
+        std::vector<sandbox::Listed> sandboxes = co_await sandbox::list_remote(options_);
+        for (const NamedSandbox& sandbox : local) {
+            sandboxes.push_back({sandbox, "local", ""});
+        }
+        for (const sandbox::Listed& sandbox : sandboxes) {
             const json::object line{{"name", sandbox.name},
                                     {"in_use", sandbox.in_use},
                                     {"expires_in", sandbox.expires_in.count()},
@@ -145,7 +154,7 @@ private:
                                     state_of(sandbox)));
         }
         if (sandboxes.empty() && !json_) {
-            console_.err.print("There are no named sandboxes.\n", Style::dim);
+            console_.err.print("There are no named or remote sandboxes.\n", Style::dim);
         }
     }
 
@@ -202,11 +211,7 @@ private:
 
     /// A mistyped name must not make a new, empty sandbox.
     Task<> require_existing() {
-        Options options = options_;
-        if (options.sandbox.empty()) {
-            options.sandbox = "local";
-        }
-        const std::vector<NamedSandbox> sandboxes = co_await list_sandboxes(options);
+        const std::vector<NamedSandbox> sandboxes = co_await list_sandboxes(options_);
         if (std::ranges::count(sandboxes, options_.sandbox_name, &NamedSandbox::name) == 0) {
             throw Error(ErrorKind::invalid_input,
                         fmt::format("There is no sandbox named \"{}\". It may have expired. See "

@@ -112,13 +112,11 @@ std::shared_ptr<Sandbox> open_sandbox(const asio::any_io_executor& executor,
 
 Task<std::vector<NamedSandbox>> list_sandboxes(Options options) {
     require_ours(options);
-    std::vector<NamedSandbox> sandboxes;
     if (!sandbox::is_remote(options)) {
-        sandboxes = co_await sandbox::list_local(options);
+        co_return co_await sandbox::list_local(std::move(options));
     }
-    const std::vector<NamedSandbox> remote = co_await sandbox::list_remote(options);
-    sandboxes.insert(sandboxes.end(), remote.begin(), remote.end());
-    co_return sandboxes;
+    const std::vector<sandbox::Listed> remote = co_await sandbox::list_remote(std::move(options));
+    co_return std::vector<NamedSandbox>(remote.begin(), remote.end());
 }
 
 Task<> delete_sandbox(Options options, std::string name) {
@@ -130,7 +128,10 @@ Task<> delete_sandbox(Options options, std::string name) {
     }
     if (!sandbox::is_remote(options)) {
         co_await sandbox::delete_local(options);
-    } else if (!co_await sandbox::delete_remote(options)) {
+        co_return;
+    }
+    const bool existed = co_await sandbox::delete_remote(options);
+    if (!existed) {
         throw Error(ErrorKind::invalid_input,
                     fmt::format("There is no sandbox named \"{}\" at {}. It may have expired. See "
                                 "mathsolver sandbox list.",

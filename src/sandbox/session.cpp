@@ -173,6 +173,9 @@ Task<OutputFile> Session::fetch(const json::value& output) {
 }
 
 void Session::end_question() {
+    if (sandbox_ && host_ == nullptr) {
+        rest(*sandbox_);
+    }
     fetched_before_ = fetched_.size();
     fetched_bytes_ = 0;
     inputs_are_there_ = inputs_.empty();

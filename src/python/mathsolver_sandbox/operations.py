@@ -1,18 +1,12 @@
-"""The entry point: one request in, one reply out.
+"""One request in, one reply out.
 
 Each operation's module is imported when it is asked for, since start-up time counts.
 """
 
-import base64
-import json
-import os
-import sys
 from importlib import import_module
 
-from .protocol import Message, encode, error_reply
+from .protocol import Message, error_reply
 from .session import Session
-
-_REPLY_MARK = b"\nmathsolver-reply:"
 
 _ON_FILES = {
     **dict.fromkeys(("ls", "read", "write", "edit", "delete", "put", "get"), "files"),
@@ -52,20 +46,3 @@ def handle(request: Message) -> Message:
         return {**_perform(name, arguments, session), **common, "outputs": session.list_outputs()}
     except Exception as error:
         return {**error_reply(error), **common}
-
-
-def main() -> None:
-    """The argument is the request in base64, or `@` and a file that holds it."""
-    argument = sys.argv[1]
-    if argument == "keep-kernel":
-        from .kernel.keeper import keep
-
-        keep(int(sys.argv[2]))
-        return
-    if argument.startswith("@"):
-        with open(argument[1:], "rb") as file:
-            text = file.read()
-        os.unlink(argument[1:])
-    else:
-        text = base64.b64decode(argument)
-    sys.stdout.buffer.write(_REPLY_MARK + encode(handle(json.loads(text))))

@@ -76,7 +76,8 @@ public:
                 throw;
             }
         }
-        if (!co_await find()) {
+        const bool exists = co_await find();
+        if (!exists) {
             throw Gone();
         }
         throw refusal(exchange);

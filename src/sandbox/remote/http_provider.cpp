@@ -242,7 +242,8 @@ Task<bool> HttpProvider::look(Exchange& exchange) {
 }
 
 Task<> HttpProvider::ask(Exchange& exchange) {
-    if (!co_await look(exchange)) {
+    const bool exists = co_await look(exchange);
+    if (!exists) {
         throw refusal(exchange);
     }
 }
@@ -259,7 +260,8 @@ Task<> HttpProvider::ask_sandbox(Exchange& exchange) {
         }
         failure = error;
     }
-    if (!co_await find()) {
+    const bool exists = co_await find();
+    if (!exists) {
         throw Gone();
     }
     throw Error(*failure);

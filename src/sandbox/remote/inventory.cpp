@@ -66,12 +66,12 @@ private:
 
 } // namespace
 
-Task<std::vector<NamedSandbox>> list_remote(Options options) {
+Task<std::vector<Listed>> list_remote(Options options) {
     options.sandbox_name.clear();
     options.retries = std::min(options.retries, 1);
     std::vector<Note> notes;
     co_await read_matching_notes(options, notes);
-    std::vector<NamedSandbox> sandboxes;
+    std::vector<Listed> sandboxes;
     for (const Note& note : notes) {
         Noted noted(note, options);
         const bool is_idle = co_await noted.own();
@@ -81,8 +81,9 @@ Task<std::vector<NamedSandbox>> list_remote(Options options) {
             co_await note_failure(noted.look(exists), failure);
         }
         if (exists) {
-            sandboxes.push_back({base::excerpt(note.name, 64), !is_idle, note.time_left(),
-                                 base::excerpt(note.provider, 20), failure ? failure->what() : ""});
+            sandboxes.push_back({{base::excerpt(note.name, 64), !is_idle, note.time_left()},
+                                 base::excerpt(note.provider, 20),
+                                 failure ? failure->what() : ""});
         }
     }
     co_return sandboxes;
@@ -101,7 +102,8 @@ Task<bool> delete_remote(Options options) {
     }
     for (const Note& note : notes) {
         Noted noted(note, options);
-        if (!co_await noted.own()) {
+        const bool is_idle = co_await noted.own();
+        if (!is_idle) {
             throw Error(ErrorKind::sandbox,
                         fmt::format("The sandbox \"{}\" is in use. Stop what is using it, and try "
                                     "again.",

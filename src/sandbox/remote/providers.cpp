@@ -15,12 +15,6 @@ constexpr std::string_view name_prefix = "mathsolver-";
 
 } // namespace
 
-// Stands in until src/sandbox/command is there.
-[[gnu::weak]] std::unique_ptr<Provider> make_command_provider(const Options& /*options*/,
-                                                              const std::string& /*name*/) {
-    throw Error(ErrorKind::invalid_input, "This build has no command backend.");
-}
-
 bool is_remote(const Options& options) {
     return !base::is_one_of(options.sandbox, {"", "hosted", "local", "none"});
 }

@@ -53,7 +53,8 @@ public:
         launch["lifecycle"].emplace_object()["after_idle"] =
             json::object{{"idle_time_seconds", whole(ttl, Seconds(1))}, {"on_idle", "shutdown"}};
         if (!options().sandbox_network) {
-            launch["network_policy_id"] = co_await blocking_policy();
+            const std::string policy = co_await blocking_policy();
+            launch["network_policy_id"] = policy;
         }
         json::object request{{"name", name()},
                              {"metadata", json::object{{"created-by", "mathsolver"}}},
@@ -85,7 +86,8 @@ public:
         Exchange exchange = to("POST", route(id_) + "/wait_for_status");
         exchange.set_json({{"statuses", json::array{"running", "failure", "shutdown"}}});
         for (;;) {
-            if (co_await poll(exchange)) {
+            const bool answered = co_await poll(exchange);
+            if (answered) {
                 const auto status = base::string_field(exchange.reply, "status");
                 if (status == "running") {
                     co_return;
@@ -121,7 +123,8 @@ public:
             }
             Exchange wait = to("POST", running + "/wait_for_status" + all_lines);
             wait.set_json({{"statuses", json::array{"completed"}}});
-            if (co_await poll(wait)) {
+            const bool answered = co_await poll(wait);
+            if (answered) {
                 state = std::move(wait.reply);
             }
             if (base::string_field(state, "status") != "completed") {

@@ -85,7 +85,8 @@ public:
         Exchange exchange = to("GET", route() + "&resume=false");
         status_ = "deleted";
         try {
-            if (co_await look(exchange)) {
+            const bool exists = co_await look(exchange);
+            if (exists) {
                 describe(exchange);
             }
         } catch (const Error&) {
@@ -142,7 +143,8 @@ public:
 
     /// It asks first what is left, since others may be adding to a named one too.
     Task<> renew(Seconds ttl) override {
-        if (!co_await find()) {
+        const bool exists = co_await find();
+        if (!exists) {
             throw Gone();
         }
         if (ttl > time_left_) {

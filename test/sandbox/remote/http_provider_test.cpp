@@ -72,6 +72,7 @@ TEST_CASE("settings that cannot work are refused before any request to the model
               }) == Has("Copy the key again"));
         for (const char* endpoint : {"http://provider.invalid", "http://127.0.0.1.invalid",
                                      "https://u:password@127.0.0.1", "provider.invalid"}) {
+            CAPTURE(std::string(endpoint));
             const std::string message = refusal([&](Options& o) { o.sandbox_endpoint = endpoint; });
             CHECK(message == Has("Write it as https://"));
             CHECK(message != Has("password"));
@@ -128,6 +129,7 @@ TEST_CASE("a command that may have started is never sent again, and its reply is
         driver.run("true");
         provider.fault("execute", "drop", 2);
         CHECK(driver.run("echo once >> log; echo done") == "done\n");
+        CHECK(driver.run("cat log") == "once\n");
 
         provider.fault("execute", 504);
         CHECK(driver.error("echo unsure >> log") == Has("was not repeated"));

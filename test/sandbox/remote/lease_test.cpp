@@ -3,6 +3,8 @@
 #include "support/batch_scene.hpp"
 #include "support/stand_in.hpp"
 
+#include <mathsolver/conversation.hpp>
+
 #include <csignal>
 
 namespace mathsolver::test {
@@ -231,6 +233,24 @@ TEST_CASE("an expired sandbox is made anew, and the model is told that its files
     });
 }
 
+TEST_CASE("a conversation that is idle between questions does not keep its sandbox alive") {
+    const StandIn provider("runloop");
+    RemoteScene scene(provider);
+    scene.options.deadline = Seconds(3600); // Renewing would hold up the loop for so long.
+    Conversation conversation(Solver(scene.loop.io.get_executor(), scene.options));
+    const auto ask = [&](std::string_view command) {
+        scene.api.then(calls({shell(command)})).then(boxed("1"));
+        return scene.loop.get(conversation.ask("go on")).runs.at(0).output;
+    };
+    ask("echo kept > file");
+    CHECK(ask("cat file") == "kept\n");
+    provider.control({{"advance", 601}});
+    CHECK(ask("cat file") == Has("No such file"));
+    CHECK(scene.last_request() == Has("earlier files were gone"));
+    scene.loop.run(conversation.close());
+    scene.check_nothing_left(2);
+}
+
 TEST_CASE("a batch keeps to --max-sandboxes, and its problems share a named one") {
     const StandIn provider("e2b");
     RemoteScene scene(provider);
@@ -242,14 +262,16 @@ TEST_CASE("a batch keeps to --max-sandboxes, and its problems share a named one"
     });
     SUBCASE("unnamed") {
         scene.options.max_sandboxes = 2;
-        CHECK(scene.run().correct == 5);
+        scene.run();
+        CHECK(std::ranges::count(scene.results, true, &BatchResult::correct) == 5);
         CHECK(provider.control().at("most_alive") == 2);
         scene.check_nothing_left(5);
     }
     SUBCASE("named") {
         scene.options.max_sandboxes = 1;
         scene.options.sandbox_name = "shared";
-        CHECK(scene.run().correct == 5);
+        scene.run();
+        CHECK(std::ranges::count(scene.results, true, &BatchResult::correct) == 5);
         CHECK(provider.made() == 1);
         CHECK(provider.boxes().size() == 1);
     }
