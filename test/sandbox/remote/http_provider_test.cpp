@@ -70,7 +70,7 @@ TEST_CASE("settings that cannot work are refused before any request to the model
                       variable.second += "\r\nHost: x";
                   }
               }) == Has("Copy the key again"));
-        for (const char* endpoint : {"http://provider.invalid", "http://127.0.0.1.invalid",
+        for (const char* endpoint : {"http://provider.invalid", "http://localhost.invalid",
                                      "https://u:password@127.0.0.1", "provider.invalid"}) {
             CAPTURE(std::string(endpoint));
             const std::string message = refusal([&](Options& o) { o.sandbox_endpoint = endpoint; });

@@ -277,8 +277,7 @@ TEST_CASE("a batch keeps to --max-sandboxes, and its problems share a named one"
     }
     SUBCASE("an image without our packages is paid for once") {
         scene.options.sandbox_image = "bare";
-        scene.options.sandbox_name = "";
-        const Error error = error_from([&] { scene.run(); });
+        const Error error = scene.run().stopped.value();
         CHECK(error.what() == Has("image bare at e2b lacks sympy, mpmath, numpy"));
         CHECK(error.what() == Has("--sandbox-image"));
         scene.check_nothing_left(1);
@@ -286,7 +285,7 @@ TEST_CASE("a batch keeps to --max-sandboxes, and its problems share a named one"
     SUBCASE("and is not kept under a name") {
         scene.options.sandbox_image = "bare";
         scene.options.sandbox_name = "shared";
-        CHECK(error_from([&] { scene.run(); }).kind() == ErrorKind::sandbox);
+        CHECK(scene.run().stopped.value().kind() == ErrorKind::sandbox);
         scene.check_nothing_left(1);
     }
 }

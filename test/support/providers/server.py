@@ -13,7 +13,7 @@ sought    A text. `saw` then says whether any request has held it.
 
 import json
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib import import_module
@@ -32,6 +32,10 @@ class Handler(BaseHTTPRequestHandler):
     def date_time_string(self, timestamp=None):
         return formatdate(self.server.provider.now, usegmt=True)
 
+    def handle(self):
+        with suppress(ConnectionError):  # The client has gone, or is to be hung up on.
+            super().handle()
+
     def read_body(self):
         if self.headers.get("transfer-encoding") != "chunked":
             return self.rfile.read(int(self.headers.get("content-length", 0)))
@@ -46,19 +50,16 @@ class Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         query = dict(parse_qsl(address.query))
         request = Request(self.command, unquote(address.path), query, headers, self.read_body())
-        try:
-            reply = self.server.reply_to(request)
-            if not isinstance(reply, Raw):
-                reply = Raw(json.dumps(reply).encode(), "application/json")
-            self.send_response(reply.status)
-            self.send_header("Content-Type", reply.type)
-            self.send_header("Content-Length", str(len(reply.body)))
-            if reply.status // 100 == 3:
-                self.send_header("Location", f"{self.server.provider.url}/elsewhere")
-            self.end_headers()
-            self.wfile.write(reply.body)
-        except ConnectionError:
-            self.close_connection = True
+        reply = self.server.reply_to(request)
+        if not isinstance(reply, Raw):
+            reply = Raw(json.dumps(reply).encode(), "application/json")
+        self.send_response(reply.status)
+        self.send_header("Content-Type", reply.type)
+        self.send_header("Content-Length", str(len(reply.body)))
+        if reply.status // 100 == 3:
+            self.send_header("Location", f"{self.server.provider.url}/elsewhere")
+        self.end_headers()
+        self.wfile.write(reply.body)
 
     do_GET = do_POST = do_DELETE = answer
 
