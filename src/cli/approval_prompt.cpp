@@ -1,9 +1,9 @@
 #include "cli/approval_prompt.hpp"
 
-#include "base/blocking.hpp"
 #include "base/descriptor.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "cli/plain_input.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -11,28 +11,6 @@
 
 namespace mathsolver::cli {
 namespace {
-
-std::optional<std::string> read_line(int descriptor) {
-    std::string line;
-    char c = 0;
-    for (;;) {
-        const auto count = ::read(descriptor, &c, 1);
-        if (count == 1 && c != '\n') {
-            line += c;
-        } else if (count >= 0 || errno != EINTR) {
-            return count == 1 || !line.empty() ? std::optional(line) : std::nullopt;
-        }
-    }
-}
-
-/// Standard input may be used up, having held the question. Then the terminal is asked.
-std::optional<std::string> read_answer() {
-    if (auto line = read_line(STDIN_FILENO); line || ::isatty(STDIN_FILENO) != 0) {
-        return line;
-    }
-    const base::Descriptor terminal(::open("/dev/tty", O_RDONLY | O_CLOEXEC));
-    return terminal.is_open() ? read_line(terminal.get()) : std::nullopt;
-}
 
 /// Nothing is shortened, and a carriage return, which Python takes for a new line, shows as one.
 std::string description(const ToolCall& call) {
@@ -50,34 +28,55 @@ std::string description(const ToolCall& call) {
     return text;
 }
 
-Task<Approval> ask(Console::Channel& channel, ToolCall call) {
-    // What was typed before the call was on the screen is no answer to it.
-    ::tcflush(STDIN_FILENO, TCIFLUSH);
+Task<Approval> ask_approval(Console::Channel& channel, ToolCall call, AnswerReader read) {
     channel.print(fmt::format("? The model wants to call {}\n", call.name), Style::bold);
     channel.print(description(call));
-    channel.print("Allow it? [y/N, or say why not] ", Style::warning);
+    const std::string prompt = "Allow it? [y/N, or say why not] ";
+    const std::optional<std::string> answer = co_await read(prompt);
 
-    const auto answer = std::make_shared<std::optional<std::string>>();
-    const std::function<void()> read = [answer] { *answer = read_answer(); };
-    co_await base::run_abandonable(read);
-
-    const std::string words(base::trim(answer->value_or("")));
+    const std::string words(base::trim(answer.value_or("")));
     const std::string word = base::to_lower(words);
     const bool allowed = word == "y" || word == "yes";
-    if (!*answer || ::isatty(STDIN_FILENO) == 0) {
-        channel.print(*answer ? words + "\n" : "no, since there is no input to read\n");
-    }
     co_return Approval(allowed, allowed || word == "n" || word == "no" ? "" : words);
 }
 
 } // namespace
 
-Approver approval_prompt(Console::Channel& channel, std::function<void()> before_asking) {
-    return [&channel, before_asking = std::move(before_asking)](ToolCall call) {
+Task<std::optional<std::string>> read_answer(Console::Channel& channel, std::string prompt,
+                                             bool input_is_spare) {
+    const base::Descriptor terminal(::open("/dev/tty", O_RDONLY | O_CLOEXEC));
+    int source = input_is_spare || !terminal.is_open() ? STDIN_FILENO : terminal.get();
+    // What was typed before the call was on the screen is no answer to it.
+    ::tcflush(source, TCIFLUSH);
+    channel.lend_line();
+    channel.print(prompt, Style::warning);
+
+    std::optional<std::string> answer = co_await read_plain_line(source);
+    // Standard input may be used up, having held the question.
+    if (!answer && ::isatty(source) == 0 && terminal.is_open()) {
+        source = terminal.get();
+        answer = co_await read_plain_line(source);
+    }
+    if (!answer || ::isatty(source) == 0) {
+        channel.print(answer.value_or("no, since there is no input to read") + "\n");
+    }
+    channel.take_line_back();
+    co_return answer;
+}
+
+Approver approval_prompt(Console::Channel& channel, std::function<void()> before_asking,
+                         AnswerReader read) {
+    if (!read) {
+        read = [&channel](std::string prompt) {
+            return read_answer(channel, std::move(prompt), true);
+        };
+    }
+    return [&channel, before_asking = std::move(before_asking),
+            read = std::move(read)](ToolCall call) {
         if (before_asking) {
             before_asking();
         }
-        return ask(channel, std::move(call));
+        return ask_approval(channel, std::move(call), read);
     };
 }
 

@@ -65,7 +65,6 @@ std::string counts_text(const BatchSummary& summary) {
 } // namespace
 
 void BatchView::show(const BatchEvent& event) {
-    erase_bar();
     std::visit([this](const auto& alternative) { on(alternative); }, event);
     draw_bar();
 }
@@ -103,9 +102,10 @@ void BatchView::on(const BatchResult& event) {
         line += fmt::format("{}. {}", to_string(solution.status),
                             base::excerpt(describe(*solution.error), 400));
     } else {
-        line += base::excerpt(plain_answer(solution), 100);
+        line += base::excerpt(answer_for(solution, out), 100);
         line += event.correct == false
-                    ? fmt::format(" (expected {})", base::excerpt(*event.expected, 60))
+                    ? fmt::format(" (expected {})",
+                                  base::excerpt(formula_for(*event.expected, out), 60))
                     : "";
         line += refuted ? " (refuted by the check)" : "";
     }
@@ -113,7 +113,7 @@ void BatchView::on(const BatchResult& event) {
 }
 
 void BatchView::on(const BatchProgress& event) {
-    if (console_.err.is_terminal()) {
+    if (console_.err.has_controls()) {
         bar_ = bar_of(event) + " " + progress_text(event);
     } else if (event.elapsed >= next_piped_line_) {
         next_piped_line_ += Seconds(10);
@@ -127,15 +127,12 @@ void BatchView::on(const Notice& event) {
 
 void BatchView::draw_bar() {
     if (!bar_.empty()) {
-        console_.err.print_in_place(bar_, Style::plain);
-        bar_shown_ = true;
+        console_.err.show_status(bar_, Style::plain);
     }
 }
 
 void BatchView::erase_bar() {
-    if (std::exchange(bar_shown_, false)) {
-        console_.err.print_raw("\r\x1b[K");
-    }
+    console_.err.clear_status();
 }
 
 void BatchView::show(const BatchSummary& summary) {
@@ -177,9 +174,13 @@ void BatchView::show(const BatchSummary& summary) {
                                  summary.usage.output_tokens));
     }
     row("Time:", duration_text(Seconds(summary.seconds)));
-    row("Solutions:", summary.document.string());
-    row("Table:", summary.table.string());
-    row("Results:", summary.results.string());
+    for (const auto& [label, path] :
+         {std::pair("Solutions:", summary.document), std::pair("Table:", summary.table),
+          std::pair("Results:", summary.results)}) {
+        out.print(fmt::format("{:<10} ", label), Style::bold);
+        out.print_path(path);
+        out.print("\n");
+    }
 }
 
 } // namespace mathsolver::cli

@@ -31,7 +31,6 @@ private:
     bool json_;
     bool started_ = false;
     std::string bar_;
-    bool bar_shown_ = false;
     Seconds next_piped_line_{10};
 };
 

@@ -1,5 +1,9 @@
 #include "cli/commands.hpp"
 
+#include "cli/text/latex.hpp"
+
+#include <unistd.h>
+
 namespace mathsolver::cli {
 
 Exit exit_for(const Error& error) {
@@ -18,6 +22,17 @@ Exit exit_for(const Check& check) {
     return check.verdict == Verdict::refuted ? Exit::failure : Exit::success;
 }
 
+Exit exit_for(const Solution& solution) {
+    if (solution.error) {
+        return exit_for(*solution.error);
+    }
+    return solution.check.verdict == Verdict::refuted ? Exit::failure : Exit::success;
+}
+
+bool is_interactive(const Arguments& arguments) {
+    return arguments.command == "prompt" && ::isatty(STDIN_FILENO) == 1;
+}
+
 std::string describe(const Error& error) {
     const auto& id = error.request_id();
     return error.what() + (id.empty() ? "" : " (request id: " + id + ")");
@@ -34,9 +49,15 @@ void announce_engine(const Solver& solver, const Options& options, Console::Chan
     }
 }
 
-std::string plain_answer(const Solution& solution) {
-    return solution.answer_text.empty() ? solution.answer.value_or("see the report")
-                                        : solution.answer_text;
+std::string formula_for(const std::string& latex, const Console::Channel& channel) {
+    return channel.is_terminal() ? answer_line(latex) : latex;
+}
+
+std::string answer_for(const Solution& solution, const Console::Channel& channel) {
+    if (!solution.answer_text.empty()) {
+        return solution.answer_text;
+    }
+    return solution.answer ? formula_for(*solution.answer, channel) : "see the report";
 }
 
 void print_check(const Check& check, Console::Channel& channel) {
@@ -48,7 +69,7 @@ void print_check(const Check& check, Console::Channel& channel) {
     } else {
         channel.print("✓ " + verdict, Style::good);
     }
-    channel.print(". " + check.detail + "\n");
+    channel.print_prose(". " + check.detail + "\n");
 }
 
 } // namespace mathsolver::cli

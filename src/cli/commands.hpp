@@ -30,6 +30,10 @@ Task<Exit> doctor_command(const Arguments& arguments, Console& console);
 
 Exit exit_for(const Error& error);
 Exit exit_for(const Check& check);
+Exit exit_for(const Solution& solution);
+
+/// Whether a person is at the prompt. Ctrl-C then ends one question, and not the command.
+bool is_interactive(const Arguments& arguments);
 
 /// The message, with the request id if there is one.
 std::string describe(const Error& error);
@@ -37,8 +41,11 @@ std::string describe(const Error& error);
 /// Says so if the engine or the credential in use may not be the one expected.
 void announce_engine(const Solver& solver, const Options& options, Console::Channel& channel);
 
-/// Without LaTeX where the engine gives that.
-std::string plain_answer(const Solution& solution);
+/// An answer in LaTeX: converted for a terminal, and as it is for a pipe.
+std::string formula_for(const std::string& latex, const Console::Channel& channel);
+
+/// The same, but without LaTeX anywhere if the engine gives that.
+std::string answer_for(const Solution& solution, const Console::Channel& channel);
 
 /// The verdict in colour, then its detail.
 void print_check(const Check& check, Console::Channel& channel);

@@ -22,10 +22,13 @@ Task<Exit> start_command(const Arguments& arguments, Console& console) {
 }
 
 /// A signal cancels the command rather than stopping the `io_context`, so that it cleans up.
-Exit run_until_done(Task<Exit> command) {
+Exit run_until_done(Task<Exit> command, bool handles_interrupts) {
     asio::io_context io(1);
     asio::cancellation_signal cancel;
-    asio::signal_set signals(io, SIGINT, SIGTERM);
+    asio::signal_set signals(io, SIGTERM);
+    if (!handles_interrupts) {
+        signals.add(SIGINT);
+    }
     // Under nohup a hang-up is ignored, and must stay so.
     if (struct sigaction hang_up{};
         ::sigaction(SIGHUP, nullptr, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) {
@@ -55,14 +58,20 @@ Exit run_until_done(Task<Exit> command) {
 
 Exit run(std::vector<std::string> words, Console& console) {
     try {
-        const Arguments arguments = read_arguments(std::move(words));
+        Arguments arguments = read_arguments(std::move(words));
         if (arguments.message) {
             console.out.print(*arguments.message);
             return Exit::success;
         }
-        return run_until_done(start_command(arguments, console));
+        if (arguments.verbose) {
+            arguments.options.trace = [&console](const std::string& line) {
+                console.err.print_aside(line, Style::dim);
+            };
+        }
+        return run_until_done(start_command(arguments, console), is_interactive(arguments));
     } catch (...) {
         const Error error = base::to_error(std::current_exception());
+        console.err.end_line();
         console.err.print(describe(error) + "\n", Style::bad);
         return exit_for(error);
     }
@@ -79,7 +88,9 @@ int main(int argc, char** argv) {
 
     cli::Console console;
     const cli::Exit status = cli::run({argv + 1, argv + argc}, console);
-    if (!console.finish(status == cli::Exit::interrupted ? Seconds(0.1) : Seconds::max())) {
+    // After Ctrl-C we do not wait for a pipe that nobody reads; a terminal is only slow.
+    const Seconds hurry(console.out.is_terminal() ? 2 : 0.1);
+    if (!console.finish(status == cli::Exit::interrupted ? hurry : Seconds::max())) {
         std::ignore =
             std::fputs("Standard output could not be written. Is the disk full?\n", stderr);
         return static_cast<int>(cli::Exit::failure);

@@ -4,8 +4,8 @@
 #include "batch/text_source.hpp"
 #include "cli/approval_prompt.hpp"
 #include "cli/commands.hpp"
-#include "cli/live_view.hpp"
-#include "report/layout.hpp"
+#include "cli/question_view.hpp"
+#include "cli/terminal/modes.hpp"
 #include "report/record.hpp"
 
 #include <mathsolver/solver.hpp>
@@ -23,71 +23,33 @@ std::string read_question(const Arguments& arguments) {
     return std::string(batch::TextSource("-").peek(std::size_t{2} << 20));
 }
 
-void print_solution(const Solution& solution, Console& console) {
-    auto& out = console.out;
-    const auto row = [&](std::string_view label, const std::string& value) {
-        out.print(fmt::format("{:<8}", label), Style::bold);
-        out.print(value);
-    };
-    // A model's text has just been streamed; a formula's working is LaTeX, best read in the report.
-    const bool stored = !solution.report.empty();
-    const bool streamed_here =
-        solution.engine == EngineKind::model && Console::channels_are_joined();
-    if (!solution.text.empty() && !streamed_here &&
-        (solution.engine == EngineKind::model || !stored)) {
-        out.print(solution.text + "\n\n");
-    }
-    if (solution.answer || !solution.answer_text.empty()) {
-        row("Answer:", plain_answer(solution) + "\n");
-        row("Check:", "");
-        print_check(solution.check, out);
-    }
-    for (const File& file : solution.files) {
-        if (!file.error) {
-            row(report::is_image(file.path) ? "Figure:" : "File:", file.path.string() + "\n");
-        }
-    }
-    if (stored) {
-        row("Report:", solution.report.string() + "\n");
-    }
-}
-
-Exit present(const Solution& solution, const Arguments& arguments, Console& console) {
-    if (arguments.json) {
-        console.out.print_raw(to_json(solution) + "\n");
-    } else {
-        print_solution(solution, console);
-    }
-    if (solution.error) {
-        const Exit status = exit_for(*solution.error);
-        console.err.print(describe(*solution.error) + "\n",
-                          status == Exit::failure ? Style::bad : Style::warning);
-        return status;
-    }
-    return solution.check.verdict == Verdict::refuted ? Exit::failure : Exit::success;
+Task<> follow_up(Conversation& conversation, std::string question, QuestionView& view,
+                 Console& console) {
+    co_await conversation.resume();
+    print_recap(conversation, 1, console.err);
+    co_await view.show(view.keep(conversation.ask(std::move(question), view.observer())));
 }
 
 Task<Exit> solve(std::string question, const Arguments& arguments, Console& console) {
-    LiveView view(console.err);
+    QuestionView view(arguments, console);
     Options options = arguments.options;
+    std::optional<TerminalModes> no_echo;
     if (arguments.approve) {
         options.approve = approval_prompt(console.err, [&view] { view.give_way(); });
+    } else if (console.err.has_controls() && Console::channels_are_joined()) {
+        no_echo.emplace(TerminalModes::Use::watching, -1);
     }
     Solver solver(co_await asio::this_coro::executor, options);
     announce_engine(solver, options, console.err);
 
-    const Observer observer = [&view](const Event& event) { view.show(event); };
-    Solution solution;
-    try {
-        solution = co_await solver.solve(question, observer);
-    } catch (const Error& error) {
-        if (!error.solution()) {
-            throw;
-        }
-        solution = *error.solution();
+    if (arguments.resume) {
+        Conversation conversation(solver);
+        co_await base::with_cleanup(follow_up(conversation, question, view, console),
+                                    conversation.close());
+    } else {
+        co_await view.show(view.keep(solver.solve(question, view.observer())));
     }
-    view.finish();
-    co_return present(solution, arguments, console);
+    co_return exit_for(view.solution());
 }
 
 Task<Exit> check(std::string question, std::string answer, const Arguments& arguments,

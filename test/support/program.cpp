@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pty.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -25,10 +26,12 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
 }
 
 /// Returns the end that the program writes to.
-Descriptor open_channel(Descriptor& ours, bool terminal) {
+Descriptor open_channel(Descriptor& ours, const winsize* terminal) {
     std::array<int, 2> ends{};
-    REQUIRE((terminal ? ::openpty(ends.data(), &ends[1], nullptr, nullptr, nullptr)
-                      : ::pipe2(ends.data(), O_CLOEXEC)) == 0);
+    REQUIRE((terminal != nullptr ? ::openpty(ends.data(), &ends[1], nullptr, nullptr, terminal)
+                                 : ::pipe2(ends.data(), O_CLOEXEC)) == 0);
+    ::fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    ::fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     ours = Descriptor(ends[0]);
     return Descriptor(ends[1]);
 }
@@ -55,17 +58,29 @@ Launch mathsolver_in(const Scene& scene, const std::vector<std::string>& argumen
 Program::Program(const Launch& launch) {
     auto command = launch.command;
     auto environment = base::inherit_variables({"PATH", "HOME", "XDG_CACHE_HOME"});
-    environment.insert(environment.end(), launch.environment.begin(), launch.environment.end());
+    // No test reads the developer's own settings.
+    environment.push_back("XDG_CONFIG_HOME=" + (scratch_.path() / "no config").string());
+    for (const auto& entry : launch.environment) {
+        const auto name = entry.substr(0, entry.find('=') + 1);
+        std::erase_if(environment, [&](const auto& earlier) { return earlier.starts_with(name); });
+        environment.push_back(entry);
+    }
     const auto arguments = pointers_to(command);
     const auto variables = pointers_to(environment);
     const Descriptor input(::open(scratch_.write("input", launch.input).c_str(), O_RDONLY));
-    const Descriptor errors = open_channel(err_, launch.terminal);
-    const Descriptor output = open_channel(out_, false);
+    const winsize window{launch.rows, launch.columns, 0, 0};
+    const Descriptor errors = open_channel(err_, launch.terminal ? &window : nullptr);
+    const Descriptor output = open_channel(out_, nullptr);
+    terminal_ = Descriptor(launch.keyboard ? ::fcntl(err_.get(), F_DUPFD_CLOEXEC, 0) : -1);
     const rlimit file_size{launch.file_size_limit, launch.file_size_limit};
 
     pid_ = ::fork();
     if (pid_ == 0) {
-        ::dup2(input.get(), STDIN_FILENO);
+        if (launch.keyboard) {
+            ::setsid();
+            ::ioctl(errors.get(), TIOCSCTTY, 0);
+        }
+        ::dup2(launch.keyboard ? errors.get() : input.get(), STDIN_FILENO);
         ::dup2(launch.terminal ? errors.get() : output.get(), STDOUT_FILENO);
         ::dup2(errors.get(), STDERR_FILENO);
         if (launch.file_size_limit > 0) {

@@ -12,7 +12,10 @@ struct Launch {
     std::vector<std::string> environment; ///< Besides PATH and HOME, nothing is inherited.
     fs::path folder = ".";
     std::string input;
-    bool terminal = false;           ///< Both outputs then arrive in `err`.
+    bool terminal = false; ///< Both outputs then arrive in `err`.
+    bool keyboard = false; ///< It is also the input, and the controlling terminal.
+    unsigned short columns = 100;
+    unsigned short rows = 24;
     std::size_t file_size_limit = 0; ///< Stands in for a full disk.
 };
 
@@ -43,9 +46,13 @@ public:
     std::string out;
     std::string err;
 
-private:
+protected:
+    /// Waits for some output. False at the end.
     bool read_more();
 
+    base::Descriptor terminal_; ///< Our end of it, if the launch has a keyboard.
+
+private:
     TempFolder scratch_;
     base::Descriptor out_;
     base::Descriptor err_;
