@@ -3,6 +3,7 @@
 #include "base/task_group.hpp"
 #include "engine/opening.hpp"
 #include "engine/stop_reason.hpp"
+#include "engine/sub_agent.hpp"
 
 #include <fmt/core.h>
 
@@ -16,29 +17,47 @@ Task<> write_out(std::shared_ptr<const sandbox::OutputFile> file, base::FileWrit
     co_await writer.append(file->content);
 }
 
-tools::Toolbox::Context tool_context(const Job& job, const anthropic::Client& client,
-                                     tools::Workbench& workbench) {
-    const Options& options = job.options;
-    const auto on_file = [&files = job.files](sandbox::OutputFile output) {
+} // namespace
+
+Agent::Agent(const Job& job, anthropic::Client& client, anthropic::Transcript& transcript,
+             tools::Workbench& workbench, Agent* parent)
+    : job_(job), client_(client), workbench_(workbench), parent_(parent),
+      depth_(parent != nullptr ? parent->depth_ + 1 : 0),
+      crew_(parent != nullptr
+                ? parent->crew_
+                : std::make_shared<Crew>(static_cast<std::size_t>(job.options.task_jobs))),
+      toolbox_(tool_context()), dialogue_(job, client, transcript) {}
+
+tools::Toolbox::Context Agent::tool_context() {
+    const Options& options = job_.options;
+    const bool has_sandbox = place_of(options) == sandbox::Place::ours;
+    tools::Toolbox::Context context{options, job_.progress, client_.redactor(), workbench_,
+                                    has_sandbox};
+    context.on_file = [&files = job_.files](sandbox::OutputFile output) {
         const auto file = std::make_shared<const sandbox::OutputFile>(std::move(output));
         files.withdraw(file->name);
         files.collect(file->name, [file](base::FileWriter& writer, std::string& /*name*/) {
             return write_out(file, writer);
         });
     };
-    const bool has_sandbox = place_of(options) == sandbox::Place::ours;
-    return {options, job.progress, client.redactor(), workbench, has_sandbox, on_file};
+    if (options.max_tasks > 0 && depth_ < options.task_depth) {
+        context.delegate = std::bind_front(&SubAgent::run, std::ref(*this));
+        context.tasks_left = [this] { return job_.options.max_tasks - crew_->tasks_started; };
+    }
+    context.parent = parent_ != nullptr ? &parent_->toolbox_ : nullptr;
+    return context;
 }
 
-} // namespace
-
-Agent::Agent(const Job& job, anthropic::Client& client, anthropic::Transcript& transcript,
-             tools::Workbench& workbench)
-    : job_(job), toolbox_(tool_context(job, client, workbench)),
-      dialogue_(job, client, transcript) {}
-
 Task<std::optional<Error>> Agent::ask(json::value content) {
+    if (const Options& options = job_.options;
+        !options.interpreter && !options.interpreter_tools.empty()) {
+        job_.progress.emit(Notice{"--interpreter-tools does nothing without --interpreter."});
+    }
     dialogue_.add_user_message(std::move(content));
+    return carry_on();
+}
+
+Task<std::optional<Error>> Agent::carry_on() {
     base::TaskGroup group(co_await asio::this_coro::executor);
     // Python imports its libraries while the model is still writing the code.
     dialogue_.on_call_begun([this, &group](std::string_view tool) {
@@ -59,6 +78,9 @@ Task<std::optional<Error>> Agent::ask(json::value content) {
 
 Task<std::optional<Error>> Agent::converse() {
     for (int turn = 0; turn < job_.options.max_turns; ++turn) {
+        if (parent_ != nullptr && !place_) {
+            place_ = co_await crew_->places.acquire();
+        }
         const json::value envelope = co_await dialogue_.receive_reply();
         const NextStep step = next_step(envelope, dialogue_.last_content());
         if (std::holds_alternative<Finished>(step)) {
@@ -73,6 +95,9 @@ Task<std::optional<Error>> Agent::converse() {
         if (const auto* wanted = std::get_if<WantsTools>(&step)) {
             json::array results = co_await toolbox_.answer(wanted->calls);
             dialogue_.add_user_message(std::move(results));
+        }
+        if (toolbox_.is_halted()) {
+            co_return Error(ErrorKind::declined, "The user refused one of its calls.");
         }
     }
     co_return Error(ErrorKind::cut_short,

@@ -6,11 +6,12 @@
 namespace mathsolver::engine {
 
 /// A model and its tools, taking turns until the model has finished. The caller gives the
-/// transcript its opening, and keeps it and the workbench alive.
+/// transcript its opening, and keeps it and the workbench alive. One question has one, which may
+/// have sub-agents.
 class Agent {
 public:
     Agent(const Job& job, anthropic::Client& client, anthropic::Transcript& transcript,
-          tools::Workbench& workbench);
+          tools::Workbench& workbench, Agent* parent = nullptr);
 
     /// The tools that we run, for the transcript's opening.
     [[nodiscard]] const json::array& client_tools() const { return toolbox_.definitions(); }
@@ -19,13 +20,33 @@ public:
     /// ends, the job's solution then has the text, the runs and the messages.
     Task<std::optional<Error>> ask(json::value content);
 
+    /// The same without a new message, after a request that failed.
+    Task<std::optional<Error>> carry_on();
+
     Dialogue& dialogue() { return dialogue_; }
 
 private:
+    friend class SubAgent;
+
+    /// What all the agents of a question share.
+    struct Crew {
+        explicit Crew(std::size_t jobs) : places(jobs) {}
+
+        int tasks_started = 0;
+        base::Semaphore places;
+    };
+
+    [[nodiscard]] tools::Toolbox::Context tool_context();
     Task<std::optional<Error>> converse();
     void publish();
 
     Job job_;
+    anthropic::Client& client_;
+    tools::Workbench& workbench_;
+    Agent* parent_;
+    int depth_;
+    std::shared_ptr<Crew> crew_;
+    base::Semaphore::Permit place_; ///< A sub-agent's, except while it waits for its own.
     tools::Toolbox toolbox_;
     Dialogue dialogue_;
     bool warmed_up_ = false;

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "solver/replay_plan.hpp"
 #include "solver/same_output.hpp"
+#include "solver/script_replay.hpp"
 #include "tools/toolbox.hpp"
 
 #include <fmt/core.h>
@@ -16,6 +17,9 @@ namespace {
 constexpr auto signs_of_a_lack = std::to_array<std::string_view>(
     {"ModuleNotFoundError", "ImportError", "command not found", "Read-only file system",
      "No such file or directory", "FileNotFoundError", "[Stopped by the"});
+
+constexpr std::string_view earlier_work_is_missing =
+    "It may rest on work for an earlier question, not all of which could be repeated.";
 
 std::optional<std::string> lack_in(const Run& recorded, const Run& fresh) {
     for (const auto line : base::split(fresh.output, '\n')) {
@@ -44,37 +48,147 @@ std::optional<std::string> difference(const Run& recorded, const Run& fresh) {
     return first_difference(recorded.output, fresh.output);
 }
 
-Task<Check> replay(tools::Toolbox& toolbox, std::vector<ReplayStep> steps,
-                   const std::vector<Run>& runs) {
-    std::size_t compared = 0;
-    for (auto& step : steps) {
+/// Goes through a plan until there is a verdict.
+class Replay {
+public:
+    Replay(const Solver::Services& services, const Options& options, const Solution& solution)
+        : services_(services), options_(options), solution_(solution), runs_(solution.runs) {}
+
+    Task<Check> run() {
+        const ReplayPlan plan = plan_replay(solution_);
+        if (plan.is_partial) {
+            doubt_ = earlier_work_is_missing;
+        }
+        tools::Workbench workbench(options_, false);
+        add_attachments(workbench);
+        co_await base::with_cleanup(repeat(plan.steps, workbench), workbench.close());
+        if (verdict_) {
+            co_return *verdict_;
+        }
+        if (!untested_.empty()) {
+            co_return Check{Verdict::unchecked, untested_};
+        }
+        co_return Check{
+            Verdict::reproduced,
+            fmt::format("The code printed the same again in a fresh sandbox ({} run{}).", compared_,
+                        compared_ == 1 ? "" : "s")};
+    }
+
+private:
+    void add_attachments(tools::Workbench& workbench) {
+        for (const auto& attachment : services_.attachments) {
+            if (attachment.kind == engine::Attachment::Kind::data) {
+                workbench.session.add_input(attachment.name, attachment.path);
+            }
+        }
+        // The question names each data file that went to the sandbox.
+        const std::string messages = base::write_json(solution_.messages);
+        constexpr std::string_view mention = "Attached: $INPUT_DIR/";
+        for (auto at = messages.find(mention); at != std::string::npos;
+             at = messages.find(mention, at)) {
+            at += mention.size();
+            const auto name = messages.substr(at, messages.find(" bytes)", at) - at);
+            const auto is_it = [&](const auto& one) { return name.starts_with(one.name + " ("); };
+            if (std::ranges::none_of(services_.attachments, is_it)) {
+                doubt_ = fmt::format("The question came with {}. Give it with --attach.",
+                                     base::excerpt(name.substr(0, name.rfind(" (")), 100));
+            }
+        }
+    }
+
+    Task<> repeat(const std::vector<ReplayStep>& steps, tools::Workbench& workbench) {
+        const tools::Toolbox::Context context{options_, unobserved_, services_.redactor, workbench,
+                                              true};
+        tools::Toolbox toolbox(context);
+        for (auto step = steps.begin(); step != steps.end() && !verdict_; ++step) {
+            if (step->call.name == "task") {
+                tools::Workbench guest(options_, false, workbench);
+                co_await base::with_cleanup(repeat(step->delegated, guest), guest.close());
+            } else if (step->call.name == "eval") {
+                co_await repeat_script(*step, workbench);
+            } else {
+                co_await repeat_call(*step, toolbox);
+            }
+        }
+    }
+
+    Task<> repeat_call(const ReplayStep& step, tools::Toolbox& toolbox) {
         std::vector<ToolCall> calls(1, step.call);
         const std::vector<tools::Outcome> outcomes = co_await toolbox.call(std::move(calls));
-        if (const auto& outcome = outcomes[0];
-            !outcome.was_made || (!step.run && outcome.result.is_error)) {
-            co_return Check{Verdict::unchecked, "A step could not be repeated here. " +
-                                                    base::excerpt(outcome.result.text, 200)};
-        }
-        if (!step.run) {
-            continue;
-        }
-        const Run& recorded = runs[*step.run];
-        const Run& fresh = toolbox.runs().back();
-        const auto which = fmt::format("Run {} of {}", *step.run + 1, runs.size());
-        if (const auto found = difference(recorded, fresh)) {
-            if (const auto lack = lack_in(recorded, fresh)) {
-                co_return Check{
-                    Verdict::unchecked,
-                    fmt::format("{} could not be repeated in the local sandbox: {}", which, *lack)};
+        const tools::Outcome& outcome = outcomes[0];
+        const bool failed_unexpectedly = !step.run && outcome.result.is_error;
+        if (!outcome.was_made || (failed_unexpectedly && outcome.run == nullptr)) {
+            verdict_ = Check{Verdict::unchecked, "A step could not be repeated here. " +
+                                                     base::excerpt(outcome.result.text, 200)};
+        } else if (failed_unexpectedly && doubt_.empty()) {
+            doubt_ = earlier_work_is_missing;
+        } else if (step.run) {
+            const Run& recorded = runs_[*step.run];
+            const auto found = difference(recorded, *outcome.run);
+            const auto lack =
+                found && doubt_.empty() ? lack_in(recorded, *outcome.run) : std::nullopt;
+            if (lack) {
+                verdict_ = Check{Verdict::unchecked,
+                                 fmt::format("{} could not be repeated in the local sandbox: {}",
+                                             name_of(*step.run), *lack)};
+            } else {
+                judge(*step.run, found, doubt_);
             }
-            co_return Check{Verdict::refuted, fmt::format("{} differs: {}.", which, *found)};
         }
-        compared += recorded.exit_code == 0 ? 1U : 0U;
     }
-    co_return Check{Verdict::reproduced,
-                    fmt::format("The code printed the same again in a fresh sandbox ({} run{}).",
-                                compared, compared == 1 ? "" : "s")};
-}
+
+    Task<> repeat_script(const ReplayStep& step, tools::Workbench& workbench) {
+        if (const auto obstacle = interpreter::why_missing(); !obstacle.empty()) {
+            untested_ = fmt::format("Its scripts were not run again. {}", obstacle);
+            co_return;
+        }
+        if (options_.approve) {
+            const Approval approval = co_await options_.approve(step.call);
+            if (!approval.allowed) {
+                verdict_ = Check{Verdict::unchecked, "The user refused to run a script again."};
+                co_return;
+            }
+        }
+        ScriptReplay replay(options_, services_.redactor, runs_, step);
+        co_await replay.run(workbench.interpreter);
+        if (!step.run) {
+            co_return;
+        }
+        const Run& recorded = runs_[*step.run];
+        auto found = difference(recorded, replay.fresh());
+        if (found) { // A record does not say whether it was made with --interpreter-state call.
+            interpreter::Interpreter blank(options_);
+            ScriptReplay alone(options_, services_.redactor, runs_, step);
+            co_await base::with_cleanup(alone.run(blank), blank.close());
+            found = difference(recorded, alone.fresh()) ? found : std::nullopt;
+        }
+        judge(*step.run, found, doubt_.empty() ? replay.doubt() : doubt_);
+    }
+
+    /// A difference refutes nothing if there is a `doubt` that the same was done.
+    void judge(std::size_t run, const std::optional<std::string>& found, std::string_view doubt) {
+        if (found) {
+            verdict_ = Check{doubt.empty() ? Verdict::refuted : Verdict::unchecked,
+                             fmt::format("{} differs: {}.{}{}", name_of(run), *found,
+                                         doubt.empty() ? "" : " ", doubt)};
+        }
+        compared_ += runs_[run].exit_code == 0 ? 1U : 0U;
+    }
+
+    [[nodiscard]] std::string name_of(std::size_t run) const {
+        return fmt::format("Run {} of {}", run + 1, runs_.size());
+    }
+
+    const Solver::Services& services_;
+    const Options& options_;
+    const Solution& solution_;
+    const std::vector<Run>& runs_;
+    base::Progress unobserved_{nullptr};
+    std::size_t compared_ = 0;
+    std::string doubt_;
+    std::string untested_;
+    std::optional<Check> verdict_;
+};
 
 } // namespace
 
@@ -94,14 +208,14 @@ Task<Check> rerun(const Solver::Services& services, const Solution& solution, Ap
         const auto ample = std::min<std::size_t>(2 * run.output.size(), std::size_t{1} << 24);
         options.max_tool_output = std::max(options.max_tool_output, static_cast<int>(ample));
     }
-    base::Progress unobserved(nullptr);
-    tools::Workbench workbench(options, false);
-    tools::Toolbox toolbox({options, unobserved, services.redactor, workbench, true, nullptr});
-    Check check;
-    co_await base::with_cleanup(
-        base::store_in(check, replay(toolbox, plan_replay(solution), solution.runs)),
-        workbench.close());
-    co_return check;
+    // Scripts are run by ScriptReplay, which has the results of their calls.
+    options.interpreter = false;
+    options.interpreter_state = "thread";
+    options.interpreter_output = std::max(options.interpreter_output, options.max_tool_output);
+    options.interpreter_calls = options.max_tasks =
+        std::max(options.interpreter_calls, static_cast<int>(solution.runs.size()));
+    Replay replay(services, options, solution);
+    co_return co_await replay.run();
 }
 
 Check combined(const Check& test, const Check& again) {

@@ -4,10 +4,10 @@
 #include "base/task_group.hpp"
 #include "base/text.hpp"
 #include "tools/input.hpp"
+#include "tools/script_run.hpp"
+#include "tools/trace.hpp"
 
 #include <fmt/core.h>
-
-#include <set>
 
 namespace mathsolver::tools {
 namespace {
@@ -16,56 +16,6 @@ using base::field;
 using base::string_field;
 
 constexpr Seconds file_timeout{60};
-// The sandbox has only so many processes.
-constexpr std::size_t most_at_once = 8;
-
-json::object definition(std::string_view name, std::string_view description, json::object schema) {
-    schema.emplace("type", "object");
-    return {{"name", name}, {"description", description}, {"input_schema", std::move(schema)}};
-}
-
-const Tool* find_own_tool(const Options& options, std::string_view name) {
-    const auto found = std::ranges::find(options.tools, name, &Tool::name);
-    return found == options.tools.end() ? nullptr : &*found;
-}
-
-ToolCall read_call(const json::value& block) {
-    ToolCall call;
-    call.id = string_field(block, "id");
-    call.name = string_field(block, "name");
-    json::value input = field(block, "input");
-    if (input.is_string()) { // As in OpenAI's format, which some gateways let through.
-        input = base::parse_json(input.get_string()).value_or(input);
-    }
-    if (const auto& broken = field(block, anthropic::incomplete_input); !broken.is_null()) {
-        call.input[anthropic::incomplete_input] = broken;
-    } else if (input.is_object()) {
-        call.input = std::move(input.get_object());
-    }
-    return call;
-}
-
-json::value result_block(std::string_view id, const Outcome& outcome) {
-    const auto& [text, is_error] = outcome.result;
-    json::object block{{"type", "tool_result"}, {"tool_use_id", id}};
-    const std::string_view shown =
-        base::trim(text).empty() ? std::string_view("[No output.]") : text;
-    if (outcome.images.empty()) {
-        block["content"] = shown;
-    } else {
-        auto& parts = block["content"].emplace_array();
-        parts.push_back(json::object{{"type", "text"}, {"text", shown}});
-        for (const auto& image : outcome.images) {
-            const json::object source{
-                {"type", "base64"}, {"media_type", "image/png"}, {"data", base::to_base64(image)}};
-            parts.push_back(json::object{{"type", "image"}, {"source", source}});
-        }
-    }
-    if (is_error) {
-        block["is_error"] = true;
-    }
-    return block;
-}
 
 void add_line(std::string& text, std::string_view remark) {
     text += fmt::format("{}[{}]\n", text.empty() || text.ends_with('\n') ? "" : "\n", remark);
@@ -95,39 +45,13 @@ Task<> spawn_all(base::TaskGroup& group, std::vector<Task<>> tasks) {
 
 } // namespace
 
-void validate_tools(const Options& options, bool has_sandbox) {
-    const auto is_allowed = [](char c) {
-        return base::is_letter(c) || base::is_digit(c) || c == '_' || c == '-';
-    };
-    std::set<std::string_view> names;
-    for (const Tool& tool : options.tools) {
-        const auto require = [&](bool holds, std::string_view remedy) {
-            if (!holds) {
-                throw Error(ErrorKind::invalid_input,
-                            fmt::format("The tool \"{}\" cannot be offered: {}.",
-                                        base::excerpt(tool.name, 70), remedy));
-            }
-        };
-        require(!tool.name.empty() && tool.name.size() <= 64 &&
-                    std::ranges::all_of(tool.name, is_allowed),
-                "name it with up to 64 letters, digits, hyphens and underscores");
-        require(names.insert(tool.name).second &&
-                    !(has_sandbox && find_sandbox_tool(tool.name) != nullptr),
-                "another has that name");
-        require(tool.run != nullptr, "give it a function to run");
-    }
-}
-
-Toolbox::Toolbox(Context context) : context_(std::move(context)), bench_(context_.workbench) {
-    for (const auto& tool :
-         sandbox_tools().first(context_.has_sandbox ? sandbox_tools().size() : 0)) {
-        const json::value schema = base::parse_json(tool.schema).value_or(nullptr);
-        definitions_.push_back(definition(tool.name, tool.description, schema.as_object()));
-    }
-    for (const Tool& tool : context_.options.tools) {
-        definitions_.push_back(definition(tool.name, tool.description, tool.input_schema));
-    }
-}
+Toolbox::Toolbox(Context context)
+    : context_(std::move(context)),
+      definitions_(
+          define_tools(context_.options, context_.has_sandbox, context_.delegate != nullptr)),
+      bench_(context_.workbench),
+      desk_(context_.parent != nullptr ? context_.parent->desk_
+                                       : own_desk_.emplace(context_.options, context_.progress)) {}
 
 Task<json::array> Toolbox::answer(json::array blocks) {
     std::vector<ToolCall> calls;
@@ -158,18 +82,16 @@ bool Toolbox::is_concurrent(const ToolCall& call) const {
         return own->concurrent;
     }
     const SandboxTool* tool = find_sandbox_tool(call.name);
-    return tool == nullptr || tool->concurrent;
+    return call.name != "eval" && (tool == nullptr || tool->concurrent);
 }
 
 /// All are approved before any starts, so that no output cuts into a question.
 Task<> Toolbox::call_together(std::span<ToolCall> calls, std::span<Outcome> outcomes) {
     std::vector<Task<>> tasks;
     for (std::size_t i = 0; i < calls.size(); ++i) {
-        outcomes[i].was_made = co_await admit(calls[i], outcomes[i]);
+        co_await admit(calls[i], outcomes[i], Caller::model);
         if (outcomes[i].was_made) {
             tasks.push_back(perform(calls[i], outcomes[i]));
-        } else {
-            context_.progress.emit(ToolFinished{calls[i], outcomes[i].result});
         }
     }
     const auto executor = co_await asio::this_coro::executor;
@@ -177,11 +99,12 @@ Task<> Toolbox::call_together(std::span<ToolCall> calls, std::span<Outcome> outc
     co_await group.run(spawn_all(group, std::move(tasks)));
 }
 
-std::string Toolbox::objection_to(ToolCall& call) const {
+std::string Toolbox::objection_to(ToolCall& call, Caller caller) const {
+    const bool is_task = caller == Caller::script && call.name == "task";
     const auto found = std::ranges::find_if(definitions_, [&](const json::value& tool) {
         return string_field(tool, "name") == call.name;
     });
-    if (found == definitions_.end()) {
+    if (found == definitions_.end() && !is_task) {
         std::string names;
         for (const auto& tool : definitions_) {
             names.append(names.empty() ? "" : ", ").append(string_field(tool, "name"));
@@ -192,7 +115,7 @@ std::string Toolbox::objection_to(ToolCall& call) const {
     if (call.input.contains(anthropic::incomplete_input)) {
         return "The input was not valid JSON, so nothing was run. Send the call again.";
     }
-    const json::value& schema = field(*found, "input_schema");
+    const json::value& schema = is_task ? task_schema() : field(*found, "input_schema");
     // The sandbox's tools call it `path` or `file_path`, and models mix the two up.
     if (find_own_tool(context_.options, call.name) == nullptr && call.input.contains("path") &&
         !field(field(schema, "properties"), "file_path").is_null()) {
@@ -204,51 +127,90 @@ std::string Toolbox::objection_to(ToolCall& call) const {
     return problem.empty() ? "" : fmt::format("Bad input for {}: {}.", call.name, problem);
 }
 
-Task<bool> Toolbox::admit(ToolCall& call, Outcome& outcome) {
-    if (auto objection = objection_to(call); !objection.empty()) {
+Task<> Toolbox::admit(ToolCall& call, Outcome& outcome, Caller caller) {
+    std::string objection = objection_to(call, caller);
+    if (objection.empty() && context_.options.approve) {
+        const auto turn = co_await desk_.take_turn();
+        co_await seek_approval(call, caller, objection);
+        outcome.was_refused = !objection.empty();
+    }
+    outcome.was_made = objection.empty();
+    if (!outcome.was_made) {
         outcome.result = ToolResult(std::move(objection), true);
-        co_return false;
+        desk_.emit(ToolFinished{call, outcome.result});
     }
-    if (!context_.options.approve) {
-        co_return true;
+}
+
+/// A refusal halts every script and sub-agent that the call came from. That is noted before
+/// anybody else has a turn, so that their other calls are not put to the user.
+Task<> Toolbox::seek_approval(const ToolCall& call, Caller caller, std::string& objection) {
+    for (const Toolbox* box = this; box != nullptr; box = box->context_.parent) {
+        if (!box->halt_.empty()) {
+            objection = "The user refused an earlier call, so this one was not made.";
+            co_return;
+        }
     }
-    context_.progress.waiting_for("waiting for approval");
-    const auto pause = context_.progress.stop_the_clock();
-    const Approval approval = co_await context_.options.approve(call);
-    if (!approval.allowed) {
-        const auto reason = context_.redactor.redact(base::printable(approval.reason));
-        outcome.result = ToolResult("The user refused this call, so it was not made." +
-                                        (reason.empty() ? "" : " Their reason: " + reason),
-                                    true);
+    const Approval approval = co_await desk_.ask(call);
+    if (approval.allowed) {
+        co_return;
     }
-    co_return approval.allowed;
+    const auto words = context_.redactor.redact(base::printable(approval.reason));
+    const auto reason = words.empty() ? "" : " Their reason: " + words;
+    objection = "The user refused this call, so it was not made." + reason;
+    if (caller == Caller::script || context_.parent != nullptr) {
+        for (Toolbox* box = this; box != nullptr; box = box->context_.parent) {
+            box->halt_ = fmt::format("The user refused a call of {}, which ended the script. Do "
+                                     "not try to get round that.{}",
+                                     call.name, reason);
+        }
+    }
 }
 
 Task<> Toolbox::perform(const ToolCall& call, Outcome& outcome) {
     const bool is_own = find_own_tool(context_.options, call.name) != nullptr;
     const SandboxTool* tool = is_own ? nullptr : find_sandbox_tool(call.name);
     if (tool != nullptr && !tool->language.empty()) {
-        co_await run_code(*tool, call, outcome);
-        co_return;
+        return run_code(*tool, call, outcome);
     }
-    context_.progress.waiting_for("running a tool");
-    context_.progress.emit(ToolStarted{call});
-    Task<> work = is_own ? use_own_tool(call, outcome) : use_files(*tool, call, outcome);
+    if (!is_own && call.name == "eval") {
+        return ScriptRun::run(*this, call, outcome);
+    }
+    // The record does not have a sub-agent's messages.
+    if (context_.parent != nullptr && outcome.run == nullptr) {
+        outcome.run = &runs_.emplace_back(trace_of(call));
+    }
+    if (tool != nullptr) {
+        return announce(use_files(*tool, call, outcome), call, outcome);
+    }
+    return announce(is_own ? use_own_tool(call, outcome) : context_.delegate(call, outcome), call,
+                    outcome);
+}
+
+Task<> Toolbox::announce(Task<> work, const ToolCall& call, Outcome& outcome) {
+    context_.progress.waiting_for(call.name == "task" ? "waiting for sub-agents"
+                                                      : "running a tool");
+    desk_.emit(ToolStarted{call});
     try {
         co_await std::move(work);
     } catch (...) {
+        desk_.rethrow_failure();
         outcome.result = failure_result();
     }
     outcome.result.text = context_.redactor.redact(outcome.result.text);
-    context_.progress.emit(ToolFinished{call, outcome.result});
+    if (outcome.run != nullptr) {
+        outcome.run->output = outcome.result.text;
+        outcome.run->exit_code = outcome.result.is_error ? 1 : 0;
+    }
+    desk_.emit(ToolFinished{call, outcome.result});
 }
 
 Task<> Toolbox::run_code(const SandboxTool& tool, const ToolCall& call, Outcome& outcome) {
     Run& run = runs_.emplace_back();
+    outcome.run = &run;
     run.language = tool.language;
     run.code = code_of(call);
     context_.progress.waiting_for("running code");
-    context_.progress.emit(RunStarted{run.language, run.code});
+    desk_.emit(RunStarted{run.language, run.code});
     json::value reply;
     try {
         json::object request = runtime_request(tool, call, context_.options);
@@ -259,7 +221,7 @@ Task<> Toolbox::run_code(const SandboxTool& tool, const ToolCall& call, Outcome&
         run.output = failure_result().text;
     }
     run.output = context_.redactor.redact(run.output);
-    context_.progress.emit(RunFinished{run});
+    desk_.emit(RunFinished{run});
 
     const bool hit_limit = !string_field(reply, "limit").empty();
     outcome.result = ToolResult(run.output, run.exit_code != 0 || hit_limit);
@@ -321,7 +283,7 @@ Task<> Toolbox::use_own_tool(const ToolCall& call, Outcome& outcome) {
 Task<> Toolbox::add_news(const json::value& reply, Outcome& outcome) {
     const auto warn = [&](std::string_view warning) {
         add_line(outcome.result.text, warning);
-        context_.progress.emit(Notice{base::excerpt(warning, 300)});
+        desk_.emit(Notice{base::excerpt(warning, 300)});
     };
     if (bench_.session.take_reset()) {
         warn("The sandbox had expired and was made anew, so the earlier files were gone.");

@@ -1,35 +1,34 @@
 #pragma once
 
-#include "anthropic/redactor.hpp"
-#include "base/progress.hpp"
+#include "base/redactor.hpp"
+#include "tools/blocks.hpp"
+#include "tools/catalogue.hpp"
+#include "tools/desk.hpp"
 #include "tools/sandbox_tools.hpp"
 #include "tools/workbench.hpp"
 
-#include <deque>
+#include <list>
 
 namespace mathsolver::tools {
 
-/// Throws Error if one of the embedder's tools cannot be offered.
-void validate_tools(const Options& options, bool has_sandbox);
-
-struct Outcome {
-    ToolResult result;
-    std::vector<std::string> images; ///< PNG.
-    bool was_made = false;           ///< False if it was malformed or refused.
-};
-
-/// The tools of one question. Every call takes the same path: its input is checked, it is
-/// approved, it is announced, and whatever goes wrong with it becomes its result.
+/// The tools of one question. Every call takes the same path, whether the model makes it or a
+/// script: its input is checked, it is approved, it is announced, and whatever goes wrong with it
+/// becomes its result.
 class Toolbox {
 public:
     struct Context {
         const Options& options;
         base::Progress& progress;
-        const anthropic::Redactor& redactor;
+        const base::Redactor& redactor;
         Workbench& workbench;
         bool has_sandbox;
         /// A later file of the same name replaces the earlier. If empty, none is fetched.
         std::function<void(sandbox::OutputFile)> on_file;
+
+        /// Has a sub-agent answer a call of `task`. If empty, scripts have no task().
+        std::function<Task<>(const ToolCall&, Outcome&)> delegate;
+        std::function<int()> tasks_left; ///< Goes with `delegate`.
+        Toolbox* parent = nullptr;       ///< If this is a sub-agent's.
     };
 
     explicit Toolbox(Context context);
@@ -46,15 +45,28 @@ public:
     /// Starts the sandbox and has it import the mathematical libraries.
     Task<> warm_up();
 
-    /// The code that was started, in order.
-    [[nodiscard]] const std::deque<Run>& runs() const { return runs_; }
+    /// The code that was started, in order. A script's calls follow it: see trace.hpp.
+    [[nodiscard]] const std::list<Run>& runs() const { return runs_; }
+
+    /// Whether a refusal has ended the sub-agent that this belongs to.
+    [[nodiscard]] bool is_halted() const { return !halt_.empty(); }
+
+    Desk& desk() { return desk_; }
 
 private:
+    friend class ScriptRun;
+    enum class Caller { model, script };
+
+    // The sandbox has only so many processes.
+    static constexpr std::size_t most_at_once = 8;
+
     [[nodiscard]] bool is_concurrent(const ToolCall& call) const;
-    [[nodiscard]] std::string objection_to(ToolCall& call) const;
-    Task<bool> admit(ToolCall& call, Outcome& outcome);
+    [[nodiscard]] std::string objection_to(ToolCall& call, Caller caller) const;
+    Task<> admit(ToolCall& call, Outcome& outcome, Caller caller);
+    Task<> seek_approval(const ToolCall& call, Caller caller, std::string& objection);
     Task<> call_together(std::span<ToolCall> calls, std::span<Outcome> outcomes);
     Task<> perform(const ToolCall& call, Outcome& outcome);
+    Task<> announce(Task<> work, const ToolCall& call, Outcome& outcome);
     Task<> run_code(const SandboxTool& tool, const ToolCall& call, Outcome& outcome);
     Task<> use_files(const SandboxTool& tool, const ToolCall& call, Outcome& outcome);
     Task<> use_own_tool(const ToolCall& call, Outcome& outcome);
@@ -63,7 +75,10 @@ private:
     Context context_;
     json::array definitions_;
     Workbench& bench_;
-    std::deque<Run> runs_;
+    std::optional<Desk> own_desk_;
+    Desk& desk_;
+    std::list<Run> runs_;
+    std::string halt_; ///< The refusal that ends the script that is under way, or the sub-agent.
 };
 
 } // namespace mathsolver::tools

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "interpreter/interpreter.hpp"
 #include "sandbox/session.hpp"
 #include "tools/image_allowance.hpp"
 
@@ -10,21 +11,26 @@ class Workbench {
 public:
     /// `options` must outlive it.
     Workbench(const Options& options, bool model_takes_images)
-        : session(options), images(model_takes_images) {}
+        : session(options), interpreter(options), images(model_takes_images) {}
+
+    /// A sub-agent's, which shares the files of `host` and nothing else.
+    Workbench(const Options& options, bool model_takes_images, Workbench& host)
+        : session(options, host.session), interpreter(options), images(model_takes_images) {}
 
     /// Awaited after each question, however it ended. Takes a bounded time, and does not throw.
-    Task<> end_turn() { co_return; }
+    Task<> end_turn() { return interpreter.end_turn(); }
 
     /// What another process needs to carry on, as of the last end_turn(). Null if nothing.
-    [[nodiscard]] json::value saved() const { return nullptr; }
+    [[nodiscard]] json::value saved() const { return interpreter.saved(); }
 
     /// Takes what saved() gave, before any call. It comes from a file, so it may be anything.
-    void restore(const json::value& /*saved*/) {}
+    void restore(const json::value& saved) { interpreter.restore(saved); }
 
     /// Takes a bounded time, and does not throw.
-    Task<> close() { return session.close(); }
+    Task<> close() { return base::with_cleanup(interpreter.close(), session.close()); }
 
     sandbox::Session session;
+    interpreter::Interpreter interpreter;
     ImageAllowance images;
     bool has_variables = false; ///< Whether Python holds any from earlier calls.
 };

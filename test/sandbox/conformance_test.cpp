@@ -77,7 +77,7 @@ private:
 
     std::shared_ptr<Sandbox> inner_;
     base::Progress progress_{nullptr};
-    anthropic::Redactor redactor_{options};
+    base::Redactor redactor_{options};
 };
 
 void check_execute(Bench& bench) {

@@ -17,6 +17,27 @@ void require(bool holds, const char* rule) {
     }
 }
 
+void check_schema(const json::value& schema) {
+    const std::set<std::string_view> known{
+        "type",       "enum",  "const", "required", "description",
+        "properties", "items", "anyOf", "title",    "additionalProperties"};
+    require(schema.is_object(), "a schema must be an object");
+    for (const auto& member : schema.get_object()) {
+        require(known.contains(member.key()), "a schema has an unsupported keyword");
+    }
+    require(field(schema, "type") != "object" || field(schema, "additionalProperties") == false,
+            "an object needs additionalProperties: false");
+    if (const auto* properties = field(schema, "properties").if_object()) {
+        for (const auto& property : *properties) {
+            check_schema(property.value());
+        }
+    }
+    std::ranges::for_each(array_field(schema, "anyOf"), check_schema);
+    if (const auto& items = field(schema, "items"); !items.is_null()) {
+        check_schema(items);
+    }
+}
+
 void check_parameters(const HttpRequest& request, const json::value& body) {
     const std::set<std::string_view> known{"model",    "max_tokens",    "stream", "system",
                                            "thinking", "cache_control", "tools",  "container",
@@ -34,6 +55,10 @@ void check_parameters(const HttpRequest& request, const json::value& body) {
         require(string_field(thinking, "type") == "adaptive", "thinking must be adaptive");
         require(string_field(body, "model").find("-4-5") == std::string_view::npos,
                 "this model has no adaptive thinking");
+    }
+    if (const auto& format = field(field(body, "output_config"), "format"); !format.is_null()) {
+        require(field(format, "type") == "json_schema", "the output format is unknown");
+        check_schema(field(format, "schema"));
     }
     const auto beta = request.header("anthropic-beta");
     require(beta.find("files-api") == std::string::npos, "that beta selects old shapes");

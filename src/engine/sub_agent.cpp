@@ -1,0 +1,172 @@
+#include "engine/sub_agent.hpp"
+
+#include "base/text.hpp"
+#include "engine/answer_schema.hpp"
+#include "engine/opening.hpp"
+
+#include <fmt/core.h>
+
+namespace mathsolver::engine {
+namespace {
+
+/// A server that ignores the schema may put the JSON in a code block, with words around it.
+std::string_view json_in(std::string_view text) {
+    const auto end = text.rfind("```");
+    const auto fence = end == std::string_view::npos || end == 0 ? std::string_view::npos
+                                                                 : text.rfind("```", end - 1);
+    const auto start = text.find('\n', fence);
+    return base::trim(start < end && !base::parse_json(text) ? text.substr(start, end - start)
+                                                             : text);
+}
+
+std::string fault_in(std::string_view answer, const json::value& schema) {
+    const auto value = base::parse_json(answer);
+    return value ? violation_of(schema, *value) : "the answer is not JSON";
+}
+
+} // namespace
+
+SubAgent::SubAgent(Agent& parent, const ToolCall& call, tools::Outcome& outcome)
+    : parent_(parent), options_(parent.job_.options), call_(call), outcome_(outcome),
+      number_(++parent.crew_->tasks_started), progress_(std::bind_front(&SubAgent::pass_on, this)),
+      workbench_(options_, model_takes_images(options_), parent.workbench_),
+      agent_({options_, solution_, progress_, *this}, parent.client_, transcript_, workbench_,
+             &parent) {
+    solution_.model = options_.model;
+    transcript_ = opening(options_, prompt("task"), agent_.client_tools());
+}
+
+Task<> SubAgent::run(Agent& parent, const ToolCall& call, tools::Outcome& outcome) {
+    const auto require = [](bool holds, const std::string& message) {
+        if (!holds) {
+            throw Error(ErrorKind::invalid_input, message);
+        }
+    };
+    require(!base::trim(base::string_field(call.input, "description")).empty(),
+            "The description is empty.");
+    if (const auto* schema = call.input.if_contains("responseSchema")) {
+        const std::string objection = objection_to_schema(*schema);
+        require(objection.empty(),
+                fmt::format("The responseSchema cannot be used: {}.", objection));
+    }
+    const int most = parent.job_.options.max_tasks;
+    require(parent.crew_->tasks_started < most,
+            fmt::format("This question has had its {} sub-agents (--max-tasks).", most));
+
+    // If those that wait kept their places, there might be none for those that they wait for.
+    parent.place_.reset();
+    SubAgent self(parent, call, outcome);
+    co_await base::with_cleanup(self.work(), self.hand_over());
+}
+
+Task<> SubAgent::work() {
+    std::string question(base::string_field(call_.input, "description"));
+    const json::value* schema = call_.input.if_contains("responseSchema");
+    if (schema == nullptr) {
+        co_await ask(question);
+        outcome_.result.text = last_text();
+        co_return;
+    }
+    transcript_.output_schema = schema_for_server(*schema);
+    question += "\n\nYour last message must be nothing but JSON that keeps to this schema: " +
+                base::write_json(*schema);
+    for (int tries_left = 2;;) {
+        co_await ask(question);
+        const std::string text = last_text();
+        const std::string fault = fault_in(json_in(text), *schema);
+        if (fault.empty()) {
+            outcome_.result.text = json_in(text);
+            co_return;
+        }
+        if (--tries_left == 0) {
+            throw Error(ErrorKind::protocol,
+                        fmt::format("The sub-agent did not keep to the schema: {}. It said: {}",
+                                    fault, base::excerpt(text, 300)));
+        }
+        question = fmt::format("That does not keep to the schema: {}. Send only the JSON.", fault);
+    }
+}
+
+Task<> SubAgent::ask(std::string question) {
+    std::optional<Error> unfinished;
+    bool rejects_schema = false;
+    try {
+        json::value content(question);
+        unfinished = co_await agent_.ask(std::move(content));
+    } catch (const Error& error) {
+        rejects_schema = error.kind() == ErrorKind::invalid_request &&
+                         !transcript_.output_schema.is_null() && transcript_.messages.size() == 1;
+        if (!rejects_schema) {
+            throw;
+        }
+    }
+    if (rejects_schema) { // The question states it too, and the answer is held to it here.
+        transcript_.output_schema = nullptr;
+        unfinished = co_await agent_.carry_on();
+    }
+    if (unfinished) {
+        throw Error(unfinished->kind(),
+                    std::string("The sub-agent did not finish. ") + unfinished->what());
+    }
+    if (base::trim(last_text()).empty()) {
+        throw Error(ErrorKind::cut_short, "The sub-agent's answer was empty.");
+    }
+}
+
+/// What it wrote after its last use of a hosted tool.
+std::string SubAgent::last_text() {
+    std::string text;
+    bool is_stale = false;
+    for (const auto& block : agent_.dialogue().last_content()) {
+        const auto piece = base::string_field(block, "text");
+        if (base::string_field(block, "type") != "text") {
+            is_stale = true;
+        } else if (!piece.empty()) {
+            text = (std::exchange(is_stale, false) ? "" : text) + std::string(piece);
+        }
+    }
+    return text;
+}
+
+Task<> SubAgent::hand_over() {
+    Solution& total = parent_.job_.solution;
+    for (const auto count :
+         {&Usage::input_tokens, &Usage::output_tokens, &Usage::cache_creation_input_tokens,
+          &Usage::cache_read_input_tokens}) {
+        total.usage.*count += solution_.usage.*count;
+    }
+    if (solution_.cost_usd) {
+        total.cost_usd = total.cost_usd.value_or(0) + *solution_.cost_usd;
+    }
+    outcome_.delegated = std::move(solution_.runs);
+    for (auto& [name, fetch] : files_) {
+        parent_.job_.files.collect(fmt::format("task{}_{}", number_, name), std::move(fetch));
+    }
+    co_await workbench_.close();
+}
+
+void SubAgent::pass_on(const Event& event) {
+    tools::Desk& desk = parent_.toolbox_.desk();
+    if (const auto* retry = std::get_if<Retrying>(&event)) {
+        // As it is, it would tell the observer that the parent's text is void.
+        desk.emit(Notice{fmt::format("Sub-agent {} tries again: {}", number_, retry->reason)});
+    } else if (std::holds_alternative<RunStarted>(event) ||
+               std::holds_alternative<RunFinished>(event) ||
+               std::holds_alternative<Notice>(event)) {
+        desk.emit(event);
+    }
+}
+
+void SubAgent::collect(std::string name, Fetch fetch) {
+    files_.emplace_back(std::move(name), std::move(fetch));
+}
+
+void SubAgent::keep_first(std::size_t count) {
+    files_.resize(std::min(count, files_.size()));
+}
+
+void SubAgent::withdraw(std::string_view name) {
+    std::erase_if(files_, [&](const auto& file) { return file.first == name; });
+}
+
+} // namespace mathsolver::engine
