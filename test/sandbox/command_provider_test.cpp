@@ -86,9 +86,11 @@ TEST_CASE("a program never gets the model's key, and its own is kept out of erro
     scripted.options.sandbox_credentials = {{"ANTHROPIC_AUTH_TOKEN", "another"},
                                             {"COPY", "Bearer the-model's-key"},
                                             {"ACME_TOKEN", "acme-secret"}};
+    scripted.options.auth_token = "lm-studio";
+    scripted.options.sandbox_credentials["PATH"] = "/opt/lm-studio/bin";
     const std::string seen = scripted.execute().output;
     CHECK(seen == Has("acme-secret"));
-    CHECK(seen == Has("'PATH'"));
+    CHECK(seen == Has("'PATH': '/opt/lm-studio/bin'"));
     CHECK(seen != Has("ANTHROPIC"));
     CHECK(seen != Has("COPY"));
     CHECK(seen.ends_with(" True")); // In a session of its own, where no Ctrl-C arrives.

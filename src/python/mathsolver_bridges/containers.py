@@ -23,10 +23,12 @@ class Containers(ShellBridge):
 
     def _confinement(self) -> list[str]:
         limits = self._settings.limits
+        # Its files are in memory. Were they to take it all, the container would be killed.
+        disk = min(limits["disk"], limits["memory"] // 2)
         return [
             *([] if self._settings.network else ["--network=none"]),
             *("--cap-drop=ALL", "--security-opt=no-new-privileges", "--read-only"),
-            f"--tmpfs=/tmp:rw,exec,nosuid,nodev,mode=1777,size={limits['disk']}m",
+            f"--tmpfs=/tmp:rw,exec,nosuid,nodev,mode=1777,size={disk}m",
             *(f"--memory={limits['memory']}m", f"--memory-swap={limits['memory']}m"),
             f"--pids-limit={limits['processes']}",
             # Podman would copy in our proxy variables, with any password in them.

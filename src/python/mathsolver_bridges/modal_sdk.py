@@ -38,6 +38,8 @@ class Modal(ShellBridge):
             from modal.config import config
         except ImportError as error:
             raise missing_sdk("modal", error) from None
+        if not hasattr(modal.Image, "from_name"):
+            raise missing_sdk("modal", ImportError("this one is too old"))
         for url in config["server_url"].split(","):
             require_https(url.strip())
         self._sdk, self._settings = modal, settings

@@ -64,7 +64,7 @@ def run_program(arguments: list[str], stdin: bytes = b"", timeout: float = 3600)
 
 def module_command(python: str, module: str) -> list[str]:
     """Starts one of our modules in any Python, given `module_sources()` as its first input."""
-    return [python, "-I", "-c", _LOADER, module]
+    return [python, "-I", "-Xutf8", "-c", _LOADER, module]
 
 
 def module_sources() -> bytes:

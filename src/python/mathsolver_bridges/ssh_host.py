@@ -71,6 +71,7 @@ class Host(Bridge):
         )
         if started.stdout != b"ready\n":
             complaint = started.stderr.decode(errors="replace").strip()
+            complaint = complaint.replace("--python", "--sandbox-image")
             raise Fatal(f"On the SSH host {socket.gethostname()}: {complaint}")
 
     def find(self, name: str) -> None:

@@ -63,8 +63,10 @@ HelperProgram with_environment(Options options) {
 
     base::Command command;
     for (const auto& [name, value] : variables) {
-        if (!name.starts_with("ANTHROPIC_") && !name.starts_with("MATHSOLVER_") &&
-            !model_keys.finds_secret(value)) {
+        // A local server's key may be a word such as "lm-studio", and so part of a folder's name.
+        const bool holds_key =
+            !base::is_one_of(name, {"PATH", "HOME"}) && model_keys.finds_secret(value);
+        if (!holds_key && !name.starts_with("ANTHROPIC_") && !name.starts_with("MATHSOLVER_")) {
             command.environment.push_back(fmt::format("{}={}", name, value));
         }
     }
@@ -84,7 +86,7 @@ HelperProgram choose_program(const Options& options) {
         const std::string python = cas::find_python(options).string();
         const std::string boot(base::embedded_file("python/mathsolver_bridges/boot.py"));
         const std::string module(shipped->module);
-        program.command.arguments = {python, "-I", "-c", boot, module, options.sandbox};
+        program.command.arguments = {python, "-I", "-Xutf8", "-c", boot, module, options.sandbox};
         program.first_input = bridge_sources();
         program.title = fmt::format("The {} backend", options.sandbox);
         program.remedy = fmt::format("It runs in the Python {}. Run scripts/run to set one up, or "
