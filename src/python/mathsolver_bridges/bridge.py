@@ -115,7 +115,7 @@ def require_https(url: str) -> None:
 
 def missing_sdk(package: str, error: ImportError) -> Fatal:
     return Fatal(
-        f"This backend needs the Python package {package} ({error}). Install it with: "
+        f"It needs the Python package {package} ({error}). Install it with: "
         f"{sys.executable} -m pip install --upgrade {package}"
     )
 

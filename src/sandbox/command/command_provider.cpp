@@ -234,12 +234,11 @@ private:
         if (message.empty()) {
             message = program_.quote(base::write_json(base::field(reply, "error")));
         }
-        if (says(reply, "fatal")) {
-            throw Error(ErrorKind::sandbox,
-                        fmt::format("{} cannot work. {}", program_.title, message));
-        }
-        throw Error(ErrorKind::server,
-                    fmt::format("{} failed at `{}`: {}", program_.title, operation, message));
+        const bool is_fatal = says(reply, "fatal");
+        throw Error(is_fatal ? ErrorKind::sandbox : ErrorKind::server,
+                    is_fatal || operation == "hello"
+                        ? fmt::format("{} cannot work. {}", program_.title, message)
+                        : fmt::format("{} failed at `{}`: {}", program_.title, operation, message));
     }
 
     [[nodiscard]] bool succeeded_unless_gone(const json::value& reply,

@@ -1,6 +1,6 @@
 """The shipped bridges, each as a program that is spoken to in the protocol.
 
-test/sandbox/bridges_test.cpp puts them under the whole application.
+test/support/bridge_checks.cpp puts them under the whole application.
 """
 
 import base64
@@ -110,6 +110,7 @@ def test_any_copy_of_the_program_reaches_a_sandbox_by_its_name(scene):
     assert first.hello["blocks_network"] == (scene.backend != "agentcore")
     assert is_gone(first("find")) and is_gone(first("delete")) and is_gone(first.run("true"))
     assert first("create", ttl=120) == first("create", name="mathsolver-other", ttl=120) == {}
+    assert scene.state()["alive"] == 2
     assert first("frobnicate")["error"] == "unsupported"
 
     path = "/tmp/a b/it's $(odd)\\"

@@ -72,6 +72,7 @@ def create(folder, asked, command):
 
 
 def main(folder, words):
+    os.environ["XDG_STATE_HOME"] = str(folder / "state")
     asked, command = parse(words)
     if asked.action == "create":
         create(folder, asked, command)

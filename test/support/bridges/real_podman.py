@@ -82,7 +82,7 @@ class DockerOnPodman(Podman):
         self.endpoint = f"unix://{folder}/engine"
         self.environment = {"DOCKER_CONFIG": str(folder / "docker")}
         self._service = subprocess.Popen(
-            [self._podman, "system", "service", "--time=0", self.endpoint],
+            [self._podman, "--log-level=fatal", "system", "service", "--time=0", self.endpoint],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
         )
