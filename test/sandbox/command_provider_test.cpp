@@ -81,11 +81,11 @@ TEST_CASE("a program is told the options once, and the sandbox's name with each 
 TEST_CASE("a program never gets the model's key, and its own is kept out of errors") {
     Scripted scripted(
         "if op == 'execute': reply['output'] = f'{os.environ} {os.getsid(0) == os.getpid()}'\n"
-        "if op == 'renew': sys.exit('bad key ' + os.environ['ACME_TOKEN'])");
+        "if op == 'renew': sys.exit('bad key ' + repr(os.environ['ACME_TOKEN']))");
     scripted.options.api_key = "the-model's-key";
     scripted.options.sandbox_credentials = {{"ANTHROPIC_AUTH_TOKEN", "another"},
                                             {"COPY", "Bearer the-model's-key"},
-                                            {"ACME_TOKEN", "acme-secret"}};
+                                            {"ACME_TOKEN", "acme-secret\nsecond-line"}};
     scripted.options.auth_token = "lm-studio";
     scripted.options.sandbox_credentials["PATH"] = "/opt/lm-studio/bin";
     const std::string seen = scripted.execute().output;
@@ -95,7 +95,7 @@ TEST_CASE("a program never gets the model's key, and its own is kept out of erro
     CHECK(seen != Has("COPY"));
     CHECK(seen.ends_with(" True")); // In a session of its own, where no Ctrl-C arrives.
     CHECK(error_from([&] { scripted.loop.run(scripted.provider().renew(Seconds(1))); }).what() ==
-          Has("ended with status 1 before it answered `renew`. It said: bad key [redacted]"));
+          Has(R"(status 1 before it answered `renew`. It said: bad key '[redacted]\n[redacted]')"));
 }
 
 TEST_CASE("nothing is made unless the program promises what the options need") {

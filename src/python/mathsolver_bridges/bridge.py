@@ -120,6 +120,11 @@ def missing_sdk(package: str, error: ImportError) -> Fatal:
     )
 
 
+def announce_wait(subject: str) -> None:
+    """Only seen if no reply comes in time: the error then quotes it."""
+    print(f"Waiting for {subject}. Check the address, or raise --timeout.", file=sys.stderr)
+
+
 def answer_requests(answer: Callable[[Message], Message]) -> None:
     # Whatever an SDK or a child prints must not be taken for a reply.
     with open(os.dup(1), "wb") as replies:

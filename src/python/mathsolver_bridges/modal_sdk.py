@@ -14,6 +14,7 @@ from .bridge import (
     Fatal,
     Gone,
     Settings,
+    announce_wait,
     missing_sdk,
     require_https,
     serve,
@@ -44,6 +45,7 @@ class Modal(ShellBridge):
             require_https(url.strip())
         self._sdk, self._settings = modal, settings
         self._known: dict[str, modal.Sandbox] = {}
+        announce_wait(f"Modal at {config['server_url']}")
         try:
             modal.Client.from_env()
         except modal.exception.AuthError as error:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from mathsolver_sandbox.protocol import Failure, Message, encode
 
-from .bridge import LONGEST_OUTPUT, Fatal, answer_requests
+from .bridge import LONGEST_OUTPUT, Fatal, announce_wait, answer_requests
 from .programs import Finished, locate, module_command, module_sources
 from .ssh_host import GREETING
 
@@ -33,6 +33,7 @@ class _Connection:
             stdout=subprocess.PIPE,
             stderr=self._errors,
         )
+        announce_wait(f"ssh to reach {destination}")
         self._send(module_sources())
         for _ in range(_MOST_LINES_BEFORE_GREETING):  # A login script may print some.
             if (line := self._receive()).endswith(GREETING):

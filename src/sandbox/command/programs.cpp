@@ -47,6 +47,23 @@ std::string bridge_sources() {
     return base::write_json(std::move(sources)) + "\n";
 }
 
+/// An SDK that refuses a key with a stray character in it quotes the key with that one escaped, so
+/// the parts around it must be known too.
+base::Redactor redactor_of_parts(const Options& options) {
+    Options parts = options;
+    for (const auto& variable : options.sandbox_credentials) {
+        std::string value = variable.second;
+        std::ranges::replace_if(
+            value, [](char c) { return c < ' ' || c > '~' || base::is_one_of(c, "\\'"); }, '\n');
+        for (const std::string_view part : base::split(value, '\n')) {
+            const auto name =
+                fmt::format("{}_{}", parts.sandbox_credentials.size(), variable.first);
+            parts.sandbox_credentials[name] = part;
+        }
+    }
+    return base::Redactor(parts);
+}
+
 /// We cannot know which variables a provider or an ssh configuration needs, so it gets all but
 /// those that belong to the model.
 HelperProgram with_environment(Options options) {
@@ -70,7 +87,7 @@ HelperProgram with_environment(Options options) {
             command.environment.push_back(fmt::format("{}={}", name, value));
         }
     }
-    return {command, base::Redactor(options)};
+    return {command, redactor_of_parts(options)};
 }
 
 } // namespace
