@@ -33,8 +33,9 @@ public:
 
     /// Stops the sandbox and deletes our uploads, in a bounded time that cancellation does not cut
     /// short. Like any await it throws at once in a cancelled coroutine, so there call
-    /// `reset_cancellation_state` first.
+    /// `reset_cancellation_state` first. What could not be deleted comes as a Notice.
     boost::asio::awaitable<void> close();
+    boost::asio::awaitable<void> close(Observer observer);
 
     /// What came of each question so far, without `messages`.
     [[nodiscard]] const std::vector<Solution>& solutions() const;

@@ -57,9 +57,8 @@ public:
             leave_ready_for_more();
             co_await thread_.workbench.end_turn();
             thread_.workbench.session.end_question();
-        } else if (const bool all_deleted = co_await thread_.close(); !all_deleted) {
-            job_.progress.emit(Notice{"An attachment could not be deleted from the server. It "
-                                      "expires there within a day."});
+        } else {
+            co_await thread_.close(job_.progress);
         }
     }
 

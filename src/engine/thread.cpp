@@ -53,9 +53,16 @@ bool Thread::restore(const json::value& saved) {
     return std::ranges::all_of(transcript.messages, is_well_formed);
 }
 
-Task<bool> Thread::close() {
+Task<> Thread::close(const base::Progress& progress) {
     co_await workbench.close();
-    co_return co_await hosted_files.close();
+    const bool all_deleted = co_await hosted_files.close();
+    if (const auto& trouble = workbench.session.closing_trouble(); !trouble.empty()) {
+        progress.emit(Notice{trouble});
+    }
+    if (!all_deleted) {
+        progress.emit(Notice{"An attachment could not be deleted from the server. It expires "
+                             "there within a day."});
+    }
 }
 
 } // namespace mathsolver::engine

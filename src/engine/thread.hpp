@@ -17,8 +17,8 @@ struct Thread {
     /// Takes what saved() gave. False if its messages are not messages.
     bool restore(const json::value& saved);
 
-    /// Takes a bounded time, and does not throw. False if an upload could not be deleted.
-    Task<bool> close();
+    /// Takes a bounded time. What could not be deleted becomes a Notice.
+    Task<> close(const base::Progress& progress);
 
     anthropic::Transcript transcript;
     std::string model;                  ///< That wrote the last reply.

@@ -39,6 +39,18 @@ std::optional<Url> parse_url(std::string_view text) {
     if (!parsed) {
         return std::nullopt;
     }
+    // Boost 1.81 ends the host of `//10.0.0.1.example.org` where it stops looking like an address.
+    if (parsed->has_authority() && !parsed->encoded_path().empty() && !parsed->is_path_absolute()) {
+        if (parsed->host_type() != urls::host_type::ipv4) {
+            return std::nullopt;
+        }
+        const auto host_at = static_cast<std::size_t>(parsed->encoded_host().data() - text.data());
+        auto named = parse_url(std::string(text).insert(host_at, "x"));
+        if (named) {
+            named->origin.host.erase(0, 1);
+        }
+        return named;
+    }
     const auto scheme = parsed->scheme_id();
     Url url;
     url.origin.tls = scheme == urls::scheme::https;

@@ -23,13 +23,14 @@ bool is_guest_output(std::string_view name) {
            base::is_id(name.substr(guest_prefix.size(), name.find('/') - guest_prefix.size()));
 }
 
-/// Nothing can be done about a failure at this point, and the sandbox's TTL is behind us.
-Task<> attempt(Task<> task, Seconds limit) {
+/// Returns what went wrong. Nothing can be done about it here, and the sandbox's TTL is behind us.
+Task<std::string> attempt(Task<> task, Seconds limit) {
     try {
         co_await base::race(std::move(task), base::sleep_for(limit));
-    } catch (const std::exception&) {
-        co_return;
+    } catch (const std::exception& error) {
+        co_return error.what();
     }
+    co_return "";
 }
 
 } // namespace
@@ -212,6 +213,7 @@ void Session::restore(const json::value& saved) {
 }
 
 Task<> Session::close() {
+    closing_trouble_.clear();
     if (shared_ && established_ && sandbox_) {
         json::object request;
         request["op"] = "stop";
@@ -220,7 +222,7 @@ Task<> Session::close() {
         co_await attempt(base::store_in(ignored, send(std::move(request), limit)), limit);
     }
     if (const auto sandbox = std::exchange(sandbox_, nullptr); sandbox && host_ == nullptr) {
-        co_await attempt(sandbox->close(), Seconds(30));
+        closing_trouble_ = co_await attempt(sandbox->close(), Seconds(30));
     }
 }
 

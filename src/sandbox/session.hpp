@@ -47,6 +47,9 @@ public:
     /// Takes a bounded time, and does not throw.
     Task<> close();
 
+    /// Why the sandbox may have outlived close(), or empty.
+    [[nodiscard]] const std::string& closing_trouble() const { return closing_trouble_; }
+
 private:
     struct Input {
         std::filesystem::path path;
@@ -70,6 +73,7 @@ private:
     std::map<std::string, json::value, std::less<>> fetched_;
     std::size_t fetched_before_ = 0; ///< For earlier questions.
     std::int64_t fetched_bytes_ = 0;
+    std::string closing_trouble_;
     bool established_ = false;
     bool was_reset_ = false;
 };

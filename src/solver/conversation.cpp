@@ -75,9 +75,10 @@ public:
                                     save_if_longer_than(earlier, observer));
     }
 
-    Task<> close() {
+    Task<> close(Observer observer) {
+        const base::Progress progress(std::move(observer));
         if (thread_) {
-            co_await thread_->close();
+            co_await thread_->close(progress);
         }
     }
 
@@ -170,8 +171,9 @@ Task<Solution> ask_in_turn(Conversation::State::Self state, std::string question
     co_return solution;
 }
 
-Task<> close_regardless(Conversation::State::Self state) {
-    co_await base::with_cleanup(base::sleep_for(Seconds::zero()), state->close());
+Task<> close_regardless(Conversation::State::Self state, Observer observer) {
+    co_await base::with_cleanup(base::sleep_for(Seconds::zero()),
+                                state->close(std::move(observer)));
 }
 
 } // namespace
@@ -202,7 +204,11 @@ Task<Solution> Conversation::ask(std::string question, Observer observer) {
 }
 
 Task<> Conversation::close() {
-    return close_regardless(state_);
+    return close(nullptr);
+}
+
+Task<> Conversation::close(Observer observer) {
+    return base::throwing_only_error(close_regardless(state_, std::move(observer)));
 }
 
 const std::vector<Solution>& Conversation::solutions() const {
