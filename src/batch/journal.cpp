@@ -23,11 +23,11 @@ Key from_text(std::string_view text) {
     return key;
 }
 
-bool is_done(std::string_view status) {
-    return status == to_string(Status::solved) || status == to_string(Status::declined);
-}
-
 } // namespace
+
+bool is_done(Status status) {
+    return status == Status::solved || status == Status::declined;
+}
 
 Key digest(std::string_view text) {
     std::array<unsigned char, SHA256_DIGEST_LENGTH> hash{};
@@ -74,7 +74,7 @@ void Journal::load(std::uint16_t file) {
         const Key key = from_text(string_field(line, "key"));
         if (const auto& result = field(line, "result"); result.is_object()) {
             const auto& cost = field(result, "cost_usd");
-            note_result(key, file, reader.span(), is_done(string_field(result, "status")),
+            note_result(key, file, reader.span(), is_done(report::read_status(result)),
                         cost.is_number() ? cost.to_number<double>() : 0);
         } else if (field(line, "correct").is_bool() && index_.contains(key)) {
             index_[key].graded_for = digest(string_field(line, "expected"));
@@ -120,7 +120,7 @@ Task<> Journal::add_result(Key key, const Solution& solution) {
                                       {"key", to_text(key)},
                                       {"result", report::result_object(solution, folder_)}});
     const Span span = co_await append(line);
-    note_result(key, 0, span, is_done(to_string(solution.status)), solution.cost_usd.value_or(0))
+    note_result(key, 0, span, is_done(solution.status), solution.cost_usd.value_or(0))
         .tried_in_this_run = true;
 }
 

@@ -17,6 +17,9 @@ using Key = std::uint64_t;
 Key digest(std::string_view text);
 std::string to_text(Key key);
 
+/// Whether a result stands, or its problem is tried again.
+bool is_done(Status status);
+
 /// Every result of a batch, on disk from the moment it is finished. Memory holds only an index.
 class Journal {
 public:

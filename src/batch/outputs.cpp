@@ -1,9 +1,8 @@
 #include "batch/outputs.hpp"
 
+#include "base/blocking.hpp"
 #include "base/text.hpp"
-#include "report/markdown.hpp"
 #include "report/record.hpp"
-#include "report/report.hpp"
 
 #include <fmt/format.h>
 
@@ -90,9 +89,10 @@ std::string csv_text(std::string_view text) {
     return fmt::format("\"{}{}\"", plain_integer || starts_as_text ? "" : "'", cell);
 }
 
-Outputs::Outputs(const BatchFolder& folder, const BatchOptions& options)
-    : folder_(folder), options_(options), results_(folder.path()), table_(folder.path()),
-      document_(folder.path()) {}
+Outputs::Outputs(const BatchFolder& folder, const BatchOptions& options, const report::Style& style,
+                 const fs::path& out)
+    : folder_(folder), options_(options), style_(style), place_{folder.path(), out},
+      results_(folder.path()), table_(folder.path()), document_(folder.path()) {}
 
 Task<> Outputs::begin() {
     // Without the byte-order mark, Excel takes UTF-8 for a local encoding.
@@ -105,7 +105,7 @@ Task<> Outputs::begin() {
     co_await table_.append(header);
     const auto name = options_.file == "-" ? "" : ": " + options_.file.filename().string();
     const auto title =
-        fmt::format("# Worked solutions{}\n\n", report::literal_text(base::excerpt(name, 200)));
+        report::render_opening("Worked solutions" + base::excerpt(name, 200), style_);
     co_await document_.append(title);
 }
 
@@ -144,23 +144,25 @@ Task<> Outputs::add(const Problem& problem, std::span<const BatchResult> results
     untried.problem = problem.text;
     untried.status = Status::incomplete;
     untried.error.emplace(ErrorKind::cut_short, "It has not been tried yet. Run the batch again.");
-    std::string chapter =
-        report::render_chapter(shown != nullptr ? shown->solution : untried, folder_.path());
-    if (options_.samples > 1 && votes > 0) {
-        chapter += fmt::format("{} of {} samples gave this answer.\n\n", votes, results.size());
-    }
+    report::Remarks remarks{options_.samples > 1 ? votes : 0, results.size()};
     if (shown != nullptr && shown->correct == false && shown->solution.status == Status::solved) {
-        chapter +=
-            fmt::format("> **⚠ This is not the expected answer:** {}\n\n",
-                        report::literal_text(base::excerpt(shown->expected.value_or(""), 500)));
+        remarks.missed_answer = shown->expected.value_or("");
     }
+    std::string chapter;
+    const std::function<void()> render = [&] {
+        chapter = report::render_chapter(shown != nullptr ? shown->solution : untried, remarks,
+                                         style_, place_);
+    };
+    co_await base::run_blocking(render);
     co_await document_.append(chapter);
 }
 
 Task<> Outputs::finish(BatchSummary& summary) {
     summary.results = folder_.file("results", ".jsonl");
     summary.table = folder_.file("results", ".csv");
-    summary.document = folder_.file("solutions", ".md");
+    summary.document = folder_.file("solutions", style_.extension());
+    const auto closing = report::render_closing(style_);
+    co_await document_.append(closing);
     co_await results_.publish_over(summary.results);
     co_await table_.publish_over(summary.table);
     co_await document_.publish_over(summary.document);

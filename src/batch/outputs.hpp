@@ -2,6 +2,7 @@
 
 #include "base/file_writer.hpp"
 #include "batch/batch_folder.hpp"
+#include "report/report.hpp"
 
 #include <span>
 
@@ -14,7 +15,8 @@ std::string csv_text(std::string_view text);
 /// are whole.
 class Outputs {
 public:
-    Outputs(const BatchFolder& folder, const BatchOptions& options);
+    Outputs(const BatchFolder& folder, const BatchOptions& options, const report::Style& style,
+            const std::filesystem::path& out);
 
     Task<> begin();
 
@@ -30,6 +32,8 @@ private:
 
     const BatchFolder& folder_;
     const BatchOptions& options_;
+    const report::Style& style_;
+    report::Place place_;
     base::FileWriter results_;
     base::FileWriter table_;
     base::FileWriter document_;

@@ -1,6 +1,8 @@
 #include "batch/plan.hpp"
 
 #include "base/atomic_file.hpp"
+#include "base/placeholders.hpp"
+#include "base/read_file.hpp"
 #include "base/text.hpp"
 
 #include <fmt/core.h>
@@ -9,6 +11,18 @@ namespace mathsolver::batch {
 namespace {
 
 using base::string_field;
+
+std::string file_digest(const std::filesystem::path& file) {
+    constexpr std::size_t piece_size = std::size_t{1} << 20;
+    std::string so_far;
+    for (std::uint64_t offset = 0;; offset += piece_size) {
+        const auto piece = base::read_part(file, "the attachment", offset, piece_size);
+        if (piece.empty()) {
+            return so_far;
+        }
+        so_far = to_text(digest(so_far.append(piece)));
+    }
+}
 
 /// What makes an earlier result unfit if it changes. Journals hold digests of this text, so a new
 /// setting may be added to it only when it differs from its default.
@@ -19,6 +33,16 @@ std::string solving_settings(const Options& options) {
             fmt::format(" model={} effort={} max-tokens={} sandbox={} packages={} tool={} rerun={}",
                         options.model, options.effort, options.max_tokens, options.sandbox,
                         options.sandbox_packages, options.tool_version, options.rerun);
+        if (options.interpreter) {
+            text += fmt::format(" interpreter={} state={} tasks={}", options.interpreter_tools,
+                                options.interpreter_state, options.max_tasks);
+        }
+        if (!options.prompt_template.empty()) {
+            text += " prompt=" + base::read_template(options.prompt_template, "--prompt-template");
+        }
+        for (const auto& file : options.attachments) {
+            text += fmt::format(" attach={}:{}", file.filename().string(), file_digest(file));
+        }
     }
     return text;
 }

@@ -18,7 +18,9 @@ bool has_price(const Options& options) {
     return options.engine == EngineKind::formula || anthropic::cost_usd(options.model, {}, false);
 }
 
-void validate(const BatchOptions& batch, const Options& options) {
+void validate(const BatchOptions& batch, const Solver::Services& services) {
+    const Options& options = services.options;
+    engine::require_usable(services.attachments, options);
     const auto require = [](bool holds, const char* rule) {
         if (!holds) {
             throw Error(ErrorKind::invalid_input, rule);
@@ -35,6 +37,13 @@ void validate(const BatchOptions& batch, const Options& options) {
             "--fresh would set the other shards' results aside. Choose another --out instead.");
     require(!batch.merge || batch.only.empty(), "--merge solves nothing, so leave out --only.");
     if (batch.batch_api) {
+        require(!options.interpreter,
+                "--batch-api cannot be used with --interpreter, whose scripts run on this machine "
+                "between the model's turns. Leave one of them out.");
+        require(std::ranges::count(services.attachments, engine::Attachment::Kind::data,
+                                   &engine::Attachment::kind) == 0,
+                "--batch-api cannot take data files, whose uploads would not outlast the wait. "
+                "Leave one of them out.");
         require(options.engine == EngineKind::model,
                 "--batch-api needs a model. Set ANTHROPIC_API_KEY.");
         require(!batch.budget, "The Batches service tells the cost only at the end, so --budget "
@@ -53,8 +62,8 @@ public:
         : services_(services), options_(options), plan_(plan), observer_(observer),
           marker_(services.workers, plan.journal(), warner()), settled_(executor),
           solving_({services, options, plan, marker_, warner(), [this] { settled_.notify(); }}),
-          outputs_(plan.folder(), options), tally_(options.group_by, options.samples),
-          group_(executor) {}
+          outputs_(plan.folder(), options, services.style, services.options.out),
+          tally_(options.group_by, options.samples), group_(executor) {}
 
     Task<BatchSummary> run() {
         observer_(
@@ -178,7 +187,7 @@ struct Preparation {
 
 Task<BatchSummary> run_batch(std::shared_ptr<Solver::Services> services, BatchOptions options,
                              BatchObserver observer) {
-    validate(options, services->options);
+    validate(options, *services);
     const auto preparation = std::make_shared<Preparation>();
     preparation->options = services->options;
     preparation->batch = options;

@@ -27,7 +27,17 @@ int Solving::choose_jobs() const {
     const int cores = static_cast<int>(std::thread::hardware_concurrency());
     const bool by_model = options.engine == EngineKind::model;
     const int usual = by_model ? 8 : std::max(8, cores);
-    const int wanted = context_.options.jobs > 0 ? context_.options.jobs : usual;
+    int wanted = context_.options.jobs > 0 ? context_.options.jobs : usual;
+
+    // So that no problem spends its deadline waiting for a sandbox.
+    if (const int places = sandbox::most_conversations(options); by_model && places < wanted) {
+        if (context_.options.jobs > 0) {
+            context_.warn(fmt::format("Only {0} remote sandboxes may be alive at once, so {0} "
+                                      "problems run at once, not {1}. Raise --max-sandboxes.",
+                                      places, wanted));
+        }
+        wanted = places;
+    }
 
     // A quarter of the descriptors is the downloads'. Each SymPy process takes three.
     const auto limit = static_cast<int>(std::min<std::size_t>(base::descriptor_limit(), 1U << 20));
@@ -164,7 +174,7 @@ Task<> Solving::record(const Unit& unit, const std::optional<Solution>& solution
     }
     Journal& journal = context_.plan.journal();
     const auto* earlier = journal.find(unit.key);
-    const bool done = solution->status == Status::solved || solution->status == Status::declined;
+    const bool done = is_done(solution->status);
     if (!done && earlier != nullptr && earlier->done) {
         context_.warn(
             fmt::format("Problem {} could not be redone, so its earlier result stands. {}",

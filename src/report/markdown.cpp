@@ -1,121 +1,319 @@
 #include "report/markdown.hpp"
 
 #include "base/text.hpp"
-#include "report/inline_text.hpp"
+#include "report/latex.hpp"
 
+#include <cmark-gfm-core-extensions.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <optional>
 
 namespace mathsolver::report {
 namespace {
 
-struct Fence {
-    char mark;
-    std::size_t width;
-    std::size_t indent;
-    std::string_view info;
+/// More backticks than stand together anywhere in the code.
+std::string ticks_around(std::string_view code, std::size_t fewest) {
+    for (auto at = code.find('`'); at != std::string_view::npos; at = code.find('`', at)) {
+        const auto run = base::run_length(code, at, '`');
+        fewest = std::max(fewest, run + 1);
+        at += run;
+    }
+    return std::string(fewest, '`');
+}
+
+bool holds_formula(Node* node) {
+    return std::ranges::any_of(nodes_from(node), is_formula);
+}
+
+/// The content of one paragraph, heading or cell.
+class InlineWriter {
+public:
+    explicit InlineWriter(bool in_table) : in_table_(in_table) {}
+
+    std::string write(Node* block) && {
+        has_formula_ = holds_formula(block);
+        in_heading_ = cmark_node_get_type(block) == CMARK_NODE_HEADING;
+        children(block);
+        return std::string(base::trim(out_));
+    }
+
+    std::string write_label(std::string_view label) && {
+        in_link_ = true;
+        text(label);
+        return std::move(out_);
+    }
+
+private:
+    void children(Node* parent) {
+        for (Node* node : children_of(parent)) {
+            const auto type = cmark_node_get_type(node);
+            if (is_formula(node)) {
+                formula(literal_of(node));
+            } else if (type == CMARK_NODE_TEXT) {
+                text(literal_of(node));
+            } else if (type == CMARK_NODE_CODE) {
+                code(std::string(literal_of(node)));
+            } else if (type == CMARK_NODE_LINEBREAK) {
+                line_break();
+            } else if (type == CMARK_NODE_HTML_INLINE) {
+                put("<br>", ' ');
+            } else if (type == CMARK_NODE_LINK) {
+                link(node);
+            } else if (type == CMARK_NODE_EMPH) {
+                marked(node, holds_formula(node) ? "" : "*"); // GitHub typesets none in italics.
+            } else {
+                marked(node, type == CMARK_NODE_STRONG ? "**" : "~~");
+            }
+        }
+    }
+
+    /// `last` is the last character that the reader will see.
+    void put(std::string_view markdown, char last) {
+        out_.append(unwritten_marks_).append(markdown);
+        unwritten_marks_.clear();
+        last_ = last;
+        after_formula_ = false;
+    }
+
+    void line_break() {
+        if (in_heading_) {
+            put(" ", ' ');
+        } else if (out_.size() > line_start_) {
+            put("  \n", ' ');
+            line_start_ = out_.size();
+        }
+    }
+
+    void marked(Node* node, std::string_view mark) {
+        unwritten_marks_ += mark;
+        children(node);
+        if (unwritten_marks_.empty()) {
+            out_ += mark;
+        } else {
+            unwritten_marks_.resize(unwritten_marks_.size() - mark.size());
+        }
+    }
+
+    void link(Node* node) {
+        if (out_.ends_with('!')) {
+            out_.replace(out_.size() - 1, 1, "&#33;");
+        }
+        put("[", ' ');
+        const bool was_in_link = std::exchange(in_link_, true);
+        children(node);
+        in_link_ = was_in_link;
+        put("](" + percent_encoded(cmark_node_get_url(node), "/._-:?#&=%+~,;@") + ")", ')');
+    }
+
+    /// GitHub opens a formula only after a space or a bracket.
+    void formula(std::string_view source) {
+        const auto latex =
+            rewrite_latex(source, in_table_ ? Dialect::table_cell : Dialect::markdown);
+        if (!latex.empty()) {
+            out_ += base::is_one_of(last_, " (") && !after_formula_ ? "" : " ";
+            put("$" + latex + "$", latex.back());
+            after_formula_ = true;
+        }
+    }
+
+    void code(std::string source) {
+        std::ranges::replace_if(source, base::is_space, ' ');
+        if (base::trim(source).empty() || (in_table_ && source.find("\\|") != std::string::npos)) {
+            text(source); // Parsers differ on whether that bar ends the cell.
+            return;
+        }
+        if (in_table_) {
+            base::replace_all(source, "|", "\\|");
+        }
+        // A bare web address runs on over a backtick, and would set the code free.
+        const bool is_markup = source.find_first_of("<]`") != std::string::npos;
+        const bool may_join = is_markup || out_.ends_with('`') || after_formula_;
+        const auto ticks = ticks_around(source, 1);
+        out_ += may_join && !out_.empty() && !base::is_space(out_.back()) ? " " : "";
+        put(fmt::format("{0}{1}{2}{1}{0}", ticks, ticks.size() > 1 ? " " : "", source), '`');
+    }
+
+    void text(std::string_view text) {
+        for (std::size_t at = 0; at < text.size(); ++at) {
+            const char c = text[at];
+            if (after_formula_ &&
+                (is_alphanumeric(c) || c == '_' || (c == ')' && last_ == ')') ||
+                 (static_cast<unsigned char>(c) >= 0x80 && !out_.ends_with('$')))) {
+                out_ += ' ';
+            }
+            if (c != ' ' || out_.size() > line_start_) {
+                put(spelling(c, at + 1 < text.size() ? text[at + 1] : '\n'), c);
+            }
+        }
+    }
+
+    /// `next` is a line feed where it is not known. A backslash before a bracket would open a
+    /// formula in some viewers, so brackets are given by number.
+    [[nodiscard]] std::string spelling(char c, char next) const {
+        const auto line = std::string_view(out_).substr(line_start_);
+        if (c == '$') {
+            // GitHub looks for formulas after it has taken the backslash away.
+            const bool may_pair = has_formula_ || !base::is_one_of(last_, " (");
+            return may_pair && !in_link_ ? "<span>\\$</span>" : "\\$";
+        }
+        if (c == '<' && next != ' ' && next != '=') {
+            return "&lt;";
+        }
+        if (c == '&' && next != ' ') {
+            return "&amp;";
+        }
+        if ((c == '[' &&
+             (in_link_ || line.empty() || last_ == '!' || base::is_one_of(next, "[^"))) ||
+            (c == ']' && in_link_) || (c == '(' && base::is_one_of(last_, "]\\")) ||
+            (base::is_one_of(c, "[])") && last_ == '\\') ||
+            (c == last_ && base::is_one_of(c, "%="))) { // Obsidian's comments and highlights.
+            return fmt::format("&#{};", static_cast<int>(c));
+        }
+        const bool ends_number = !line.empty() && line.size() < 10 && base::is_space(next) &&
+                                 std::ranges::all_of(line, base::is_digit);
+        if (c == ')' && ends_number) {
+            return "&#41;";
+        }
+        const bool needs_backslash =
+            base::is_one_of(c, "\\*`~") || (c == '|' && in_table_) || (c == '#' && in_heading_) ||
+            (c == '_' && !(is_alphanumeric(last_) && is_alphanumeric(next) && !after_formula_)) ||
+            (line.empty() && base::is_one_of(c, "#>+-=|:")) || (c == '.' && ends_number);
+        return std::string(needs_backslash ? "\\" : "") + c;
+    }
+
+    bool in_table_;
+    bool in_heading_ = false;
+    bool in_link_ = false;
+    bool has_formula_ = false;
+    std::string out_;
+    std::string unwritten_marks_; ///< Of emphasis, so that a space can still go before them.
+    std::size_t line_start_ = 0;
+    char last_ = ' ';
+    bool after_formula_ = false;
 };
 
-std::optional<Fence> read_fence(std::string_view line) {
-    const auto indent = base::run_length(line, 0, ' ');
-    line.remove_prefix(indent);
-    if (!line.starts_with("```") && !line.starts_with("~~~")) {
-        return std::nullopt;
-    }
-    const auto width = base::run_length(line, 0, line[0]);
-    const auto info = base::trim(line.substr(width));
-    if (info.find('`') != std::string_view::npos) {
-        return std::nullopt;
-    }
-    return Fence{line[0], width, indent, info};
-}
-
-bool closes(const Fence& open, std::string_view line) {
-    const auto fence = read_fence(line);
-    return fence && fence->mark == open.mark && fence->width >= open.width && fence->info.empty();
-}
-
-std::string demote_heading(std::string_view line, std::size_t top_level) {
-    const auto level = base::run_length(line, 0, '#');
-    const bool is_heading = level > 0 && line.substr(level).starts_with(' ');
-    const auto missing = is_heading ? top_level - std::min(level, top_level) : 0;
-    return std::string(missing, '#').append(line);
-}
-
-/// Fenced blocks are written again at the margin, where every viewer agrees on their extent.
-std::string rewrite(std::string_view text, Markup markup, std::size_t top_level) {
+/// `first` goes before the first line, and `rest` before the others.
+std::string with_margin(std::string_view text, std::string_view first, std::string_view rest) {
     std::string out;
-    std::string pending;
-    std::optional<Fence> fence;
-    const auto flush = [&] {
-        const auto block = fence ? code_block(pending, base::slug(fence->info))
-                                 : rewrite_inline(base::trim(pending), markup);
-        if (!block.empty()) {
-            out.append(out.empty() ? "" : "\n\n").append(block);
-        }
-        pending.clear();
-    };
+    auto margin = first;
+    for (const auto line : base::split(text, '\n')) {
+        out.append(line.empty() ? base::trim(margin) : margin).append(line).push_back('\n');
+        margin = rest;
+    }
+    out.resize(out.empty() ? 0 : out.size() - 1);
+    return out;
+}
 
-    const std::string clean = base::printable(text);
-    for (auto line : base::split(clean, '\n')) {
-        if (fence && closes(*fence, line)) {
-            flush();
-            fence.reset();
-        } else if (fence) {
-            line.remove_prefix(std::min(fence->indent, base::run_length(line, 0, ' ')));
-            pending.append(line).push_back('\n');
-        } else if (const auto opener = read_fence(line)) {
-            flush();
-            fence = opener;
-        } else if (base::trim(line).empty()) {
-            pending += '\n';
-        } else {
-            pending.append(markup == Markup::kept ? demote_heading(line, top_level)
-                                                  : std::string(line));
-            pending += '\n';
+std::string display_formula(Node* node, bool in_table) {
+    std::string latex =
+        rewrite_latex(literal_of(node), in_table ? Dialect::table_cell : Dialect::markdown);
+    if (latex.empty()) {
+        return "";
+    }
+    if (in_table || is_inside(node, "item")) {
+        return fmt::format("{0}{1}{0}", in_table ? "$" : "$$", latex);
+    }
+    // On a line of its own, it must not start a list, a heading or a rule.
+    if (latex.starts_with("- ") || latex.starts_with("+ ")) {
+        latex.erase(1, 1);
+    }
+    const auto after_digits = std::min(latex.find_first_not_of("0123456789"), latex.size());
+    const auto mark = std::string_view(latex).substr(after_digits, 2);
+    const bool is_markup = std::ranges::none_of(latex, is_alphanumeric) || latex[0] == '#' ||
+                           base::is_one_of(mark, {". ", ") ", ".", ")"});
+    return fmt::format("$$\n{}{}\n$$", is_markup ? "{}" : "", latex);
+}
+
+std::string table_markdown(Node* table) {
+    std::string out;
+    for (Node* row : children_of(table)) {
+        const bool is_header = out.empty();
+        out += is_header ? "|" : "\n|";
+        for (Node* cell : children_of(row)) {
+            out += " " + InlineWriter(true).write(cell) + " |";
+        }
+        if (is_header) {
+            out += "\n|";
+            const auto* alignments = cmark_gfm_extensions_get_table_alignments(table);
+            for (int column = 0; column < cmark_gfm_extensions_get_table_columns(table); ++column) {
+                const auto side = static_cast<char>(alignments[column]);
+                out += fmt::format(" {}---{} |", base::is_one_of(side, "lc") ? ":" : "",
+                                   base::is_one_of(side, "rc") ? ":" : "");
+            }
         }
     }
-    flush();
     return out;
+}
+
+std::string list_markdown(Node* list) {
+    const bool numbered = cmark_node_get_list_type(list) == CMARK_ORDERED_LIST;
+    int number = std::min(cmark_node_get_list_start(list), 99'999'999);
+    std::vector<std::string> items;
+    bool loose = false;
+    for (Node* item : children_of(list)) {
+        const std::string mark = numbered ? fmt::format("{}. ", number++) : "- ";
+        items.push_back(with_margin(to_markdown(item, false), mark, std::string(mark.size(), ' ')));
+        loose = loose || items.back().find("\n\n") != std::string::npos;
+    }
+    std::string out;
+    for (const auto& item : items) {
+        out.append(out.empty() ? "" : (loose ? "\n\n" : "\n")).append(item);
+    }
+    return out;
+}
+
+std::string block_markdown(Node* node, bool in_table) {
+    switch (cmark_node_get_type(node)) {
+    case CMARK_NODE_PARAGRAPH: return InlineWriter(in_table).write(node);
+    case CMARK_NODE_HEADING:
+        return std::string(static_cast<std::size_t>(cmark_node_get_heading_level(node)), '#') +
+               " " + InlineWriter(in_table).write(node);
+    case CMARK_NODE_CODE_BLOCK:
+        return is_formula(node)
+                   ? display_formula(node, in_table)
+                   : markdown_code_block(literal_of(node), cmark_node_get_fence_info(node));
+    case CMARK_NODE_BLOCK_QUOTE: return with_margin(to_markdown(node, false), "> ", "> ");
+    case CMARK_NODE_LIST: return list_markdown(node);
+    case CMARK_NODE_THEMATIC_BREAK: return "***";
+    default: return table_markdown(node);
+    }
 }
 
 } // namespace
 
-std::string safe_markdown(std::string_view text, std::size_t top_level) {
-    return rewrite(text, Markup::kept, top_level);
+std::string to_markdown(Node* tree, bool in_table) {
+    std::string out;
+    for (Node* node : children_of(tree)) {
+        const std::string block = block_markdown(node, in_table);
+        const bool is_sublist = is_named(tree, "item") && is_named(node, "list") &&
+                                block.starts_with("- ") &&
+                                is_named(cmark_node_previous(node), "paragraph");
+        if (!block.empty()) {
+            out.append(out.empty() ? "" : (is_sublist ? "\n" : "\n\n")).append(block);
+        }
+    }
+    return out;
 }
 
-std::string literal_text(std::string_view text) {
-    return rewrite(text, Markup::escaped, 0);
+std::string markdown_text(std::string_view text) {
+    return InlineWriter(true).write_label(text);
 }
 
-std::string display_math(std::string_view latex) {
-    return "$$\n" + harmless_math(base::printable(latex)) + "\n$$";
-}
-
-std::string code_block(std::string_view code, std::string_view language) {
+std::string markdown_code_block(std::string_view code, std::string_view language) {
     std::string text = base::printable(code);
     text.erase(text.find_last_not_of('\n') + 1);
-    std::size_t width = 3;
-    for (auto at = text.find('`'); at != std::string::npos; at = text.find('`', at)) {
-        const auto run = base::run_length(text, at, '`');
-        width = std::max(width, run + 1);
-        at += run;
-    }
-    return fmt::format("{0}{1}\n{2}\n{0}", std::string(width, '`'), language, text);
+    return fmt::format("{0}{1}\n{2}\n{0}", ticks_around(text, 3), harmless_language(language),
+                       text);
 }
 
-std::string link_target(std::string_view path) {
-    std::string target;
-    for (const char c : path) {
+std::string percent_encoded(std::string_view text, std::string_view kept) {
+    std::string encoded;
+    for (const char c : text) {
         const auto byte = static_cast<unsigned char>(c);
-        const bool plain = byte >= 0x80 || base::is_letter(c) || base::is_digit(c) ||
-                           std::string_view("/._-").find(c) != std::string_view::npos;
-        target += plain ? std::string(1, c) : fmt::format("%{:02X}", byte);
+        const bool plain = byte >= 0x80 || is_alphanumeric(c) || base::is_one_of(c, kept);
+        encoded += plain ? std::string(1, c) : fmt::format("%{:02X}", byte);
     }
-    return target;
+    return encoded;
 }
 
 } // namespace mathsolver::report

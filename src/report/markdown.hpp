@@ -1,25 +1,23 @@
 #pragma once
 
+#include "report/tree.hpp"
+
 #include <string>
 #include <string_view>
 
-// Other people's text, made safe to place in our Markdown. It keeps its mathematics, between
-// dollars, but cannot open HTML, load an image, link to a script or swallow what follows it.
+// Writes the Markdown that GitHub, Obsidian, Typora and VS Code all read in the same way.
 namespace mathsolver::report {
 
-/// For what a model wrote. Lists, tables and emphasis stay; headings go to `top_level` or below.
-std::string safe_markdown(std::string_view text, std::size_t top_level = 3);
+/// With no line feed at the end. `in_table` is for a tree that may be put in a table's cell.
+std::string to_markdown(Node* tree, bool in_table);
 
-/// For what a person typed, where `2*x*3` is not emphasis and a line break is meant.
-std::string literal_text(std::string_view text);
-
-/// A formula between dollars, on a line of its own.
-std::string display_math(std::string_view latex);
+/// Text with no markup at all, which may also be a link's.
+std::string markdown_text(std::string_view text);
 
 /// A fenced block that nothing inside can close.
-std::string code_block(std::string_view code, std::string_view language);
+std::string markdown_code_block(std::string_view code, std::string_view language);
 
-/// A relative path as the target of a link.
-std::string link_target(std::string_view path);
+/// Percent-encodes all but letters, digits and the characters in `kept`.
+std::string percent_encoded(std::string_view text, std::string_view kept);
 
 } // namespace mathsolver::report

@@ -64,6 +64,10 @@ Usage read_usage(const json::value& stored) {
 
 } // namespace
 
+Status read_status(const json::value& result) {
+    return named(string_field(result, "status"), Status::failed, Status::failed);
+}
+
 Solution read_result(const json::value& result, const std::filesystem::path& folder) {
     const auto path = [&](const json::value& parent, std::string_view name) {
         const auto text = string_field(parent, name);
@@ -77,7 +81,7 @@ Solution read_result(const json::value& result, const std::filesystem::path& fol
     solution.transcription = string_field(result, "transcription");
     solution.engine = named(string_field(result, "engine"), EngineKind::formula, EngineKind::model);
     solution.model = string_field(result, "model");
-    solution.status = named(string_field(result, "status"), Status::failed, Status::failed);
+    solution.status = read_status(result);
     solution.answer = optional_string(result, "answer");
     solution.answer_text = string_field(result, "answer_text");
     solution.interpretation = string_field(result, "interpretation");

@@ -8,6 +8,8 @@
 
 namespace mathsolver::report {
 
+Status read_status(const json::value& result);
+
 /// The inverse of result_object(), for paths that are relative to `folder`.
 Solution read_result(const json::value& result, const std::filesystem::path& folder);
 

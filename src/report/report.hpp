@@ -1,16 +1,34 @@
 #pragma once
 
+#include "report/style.hpp"
+
 #include <mathsolver/solution.hpp>
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
+// These block: a page reads the files that it embeds.
 namespace mathsolver::report {
 
-/// The Markdown report, with links that work from `folder`.
-std::string render_report(const Solution& solution, const std::filesystem::path& folder);
+struct Place {
+    std::filesystem::path folder; ///< Where the document will be, for its links.
+    std::filesystem::path out;    ///< The output folder that holds the solution's files.
+};
 
-/// The same as one problem of a longer document, which links to the report for the code.
-std::string render_chapter(const Solution& solution, const std::filesystem::path& folder);
+std::string render_report(const Solution& solution, const Style& style, const Place& place);
+
+/// What a batch knows of a solution.
+struct Remarks {
+    std::size_t votes = 0; ///< 0 unless there were several samples.
+    std::size_t samples = 0;
+    std::optional<std::string> missed_answer;
+};
+
+// A document of many solutions is its opening, any number of chapters, and its closing.
+std::string render_opening(std::string_view title, const Style& style);
+std::string render_chapter(const Solution& solution, const Remarks& remarks, const Style& style,
+                           const Place& place);
+std::string render_closing(const Style& style);
 
 } // namespace mathsolver::report

@@ -1,8 +1,14 @@
 #include "solver/store.hpp"
 
+#include "base/async.hpp"
 #include "base/atomic_file.hpp"
+#include "base/read_file.hpp"
+#include "base/settings.hpp"
+#include "report/read_record.hpp"
 #include "report/record.hpp"
 #include "report/report.hpp"
+
+#include <mathsolver/report.hpp>
 
 namespace mathsolver::solver {
 
@@ -21,14 +27,14 @@ void prepare_output(const report::Layout& layout) {
     }
 }
 
-void store(Solution& solution, const report::Layout& layout, const report::Style& /*style*/) {
+void store(Solution& solution, const report::Layout& layout, const report::Style& style) {
     std::exception_ptr report_failure;
     fs::path record = layout.record();
     try {
         const auto folder = layout.report().parent_path();
         base::AtomicFile file(folder);
-        file.append(report::render_report(solution, folder));
-        solution.report = file.publish_near(layout.report());
+        file.append(report::render_report(solution, style, {folder, layout.root()}));
+        solution.report = file.publish_near(layout.report().replace_extension(style.extension()));
         record.replace_filename(solution.report.stem().string() + record.extension().string());
     } catch (const Error&) {
         report_failure = std::current_exception();
@@ -45,4 +51,50 @@ void store(Solution& solution, const report::Layout& layout, const report::Style
     }
 }
 
+namespace {
+
+bool holds_exactly(const fs::path& file, std::string_view content) {
+    try {
+        return base::read_part(file, "the report", 0, content.size() + 1) == content;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+Solution store_report_of(const fs::path& record, const Options& options) {
+    base::validate(options);
+    const report::Style style(options);
+    Solution solution = report::read_record(record);
+
+    const auto own_out = (record.parent_path() / "..").lexically_normal();
+    std::error_code ignored;
+    const bool stays = options.out == Options().out &&
+                       fs::equivalent(own_out / "records", record.parent_path() / ".", ignored);
+    const auto folder = ((stays ? own_out : options.out) / "reports").lexically_normal();
+    const std::string content = report::render_report(solution, style, {folder, own_out});
+
+    // A report that differs may have been edited, so it is kept. One that does not is the result.
+    auto wanted = folder / record.stem();
+    wanted.concat(style.code ? "" : "_no-code").concat(style.extension());
+    solution.report = base::claim_name(wanted, [&](const fs::path& path) {
+        if (fs::exists(fs::symlink_status(path, ignored))) {
+            return holds_exactly(path, content);
+        }
+        base::AtomicFile file(folder);
+        file.append(content);
+        return file.publish_as(path);
+    });
+    return solution;
+}
+
+} // namespace
 } // namespace mathsolver::solver
+
+mathsolver::Solution mathsolver::write_report(const std::filesystem::path& record,
+                                              const Options& options) {
+    try {
+        return solver::store_report_of(record, options);
+    } catch (...) {
+        throw base::to_error(std::current_exception());
+    }
+}

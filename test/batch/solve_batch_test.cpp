@@ -250,4 +250,26 @@ TEST_CASE_FIXTURE(BatchScene, "a half-finished batch of format 1 resumes") {
     CHECK(error_from([&] { run(); }).what() == Has("later version"));
 }
 
+TEST_CASE_FIXTURE(BatchScene, "a changed prompt template or attachment has problems solved again") {
+    number_problems(1);
+    const auto requests_after = [&](const char* name, const std::string& content) {
+        std::ignore = folder.write(name, content);
+        run();
+        return api.bodies().size();
+    };
+    options.prompt_template = folder.path() / "prompt.md";
+    CHECK(requests_after("prompt.md", "Be brief.") == 1);
+    CHECK(requests_after("prompt.md", "Be brief.") == 1);
+    CHECK(requests_after("prompt.md", "Be kind.") == 2);
+
+    api.otherwise(streams(boxed("1")));
+    options.attachments = {folder.path() / "data.csv"};
+    CHECK(requests_after("data.csv", "1,2") == 3);
+    CHECK(requests_after("data.csv", "1,2") == 3);
+    CHECK(requests_after("data.csv", "1,3") == 4);
+
+    batch.batch_api = true;
+    CHECK(error_from([&] { run(); }).what() == Has("cannot take data files"));
+}
+
 } // namespace mathsolver::test

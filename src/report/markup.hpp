@@ -1,0 +1,42 @@
+#pragma once
+
+#include "report/tree.hpp"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mathsolver::report {
+
+/// The elements of a report, in either format. A parameter called `content` is the result of
+/// another call, or words of ours. Every other may be anybody's.
+struct Markup {
+    bool html = false;
+    bool in_table = false; ///< Whether what is written may be put in a Markdown table.
+
+    [[nodiscard]] std::string text(std::string_view text, const Reading& reading) const;
+    [[nodiscard]] std::string formula(std::string_view latex) const;
+    [[nodiscard]] std::string code_block(std::string_view code, std::string_view language) const;
+
+    /// Parts of a line. Only the first keeps its formulas.
+    [[nodiscard]] std::string phrase(std::string_view text) const;
+    [[nodiscard]] std::string name(std::string_view text) const;
+
+    /// `target` must be percent-encoded.
+    [[nodiscard]] std::string link(std::string_view label, std::string_view target) const;
+    [[nodiscard]] std::string figure(std::string_view label, std::string_view target) const;
+
+    [[nodiscard]] std::string strong(std::string_view content) const;
+    [[nodiscard]] std::string paragraph(std::string_view content) const;
+    [[nodiscard]] std::string heading(int level, std::string_view content) const;
+    [[nodiscard]] std::string warning(std::string_view title, std::string_view content) const;
+    [[nodiscard]] std::string list(const std::vector<std::string>& contents) const;
+};
+
+/// Appends a block, unless it is empty, with a blank line before it.
+void add_block(std::string& blocks, std::string_view block);
+
+/// The content of a lone HTML paragraph. Anything else stays as it is.
+std::string_view without_paragraph(std::string_view html);
+
+} // namespace mathsolver::report

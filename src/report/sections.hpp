@@ -1,0 +1,22 @@
+#pragma once
+
+#include "base/placeholders.hpp"
+#include "report/markup.hpp"
+#include "report/report.hpp"
+
+namespace mathsolver::report {
+
+struct Manner {
+    Markup markup;
+    bool code = true;
+    int top_level = 2; ///< Of the headings that the sections stand under.
+};
+
+/// What each placeholder of a report template stands for. The names are public: see
+/// docs/reports.md. Blocks, to read the files that a page embeds.
+base::Placeholders sections_of(const Solution& solution, const Manner& manner, const Place& place);
+
+/// The target of a link to that file.
+std::string link_from(const Place& place, const std::filesystem::path& file);
+
+} // namespace mathsolver::report

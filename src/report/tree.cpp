@@ -1,0 +1,342 @@
+#include "report/tree.hpp"
+
+#include "base/text.hpp"
+#include "report/latex.hpp"
+
+#include <cmark-gfm-core-extensions.h>
+
+#include <algorithm>
+#include <mutex>
+
+namespace mathsolver::report {
+namespace {
+
+constexpr int deepest_nesting = 24;
+
+Tree parse_markdown(std::string_view text) {
+    // cmark-gfm keeps its extensions, and the characters that they act on, in global tables.
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
+    cmark_gfm_core_extensions_ensure_registered();
+    const std::unique_ptr<cmark_parser, void (*)(cmark_parser*)> parser(
+        cmark_parser_new(CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE), cmark_parser_free);
+    for (const char* name : {"table", "strikethrough"}) {
+        cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension(name));
+    }
+    cmark_parser_feed(parser.get(), text.data(), text.size());
+    return {cmark_parser_finish(parser.get()), cmark_node_free};
+}
+
+/// cmark-gfm is quadratic on some inputs, so it gets a bounded piece at a time.
+std::size_t next_piece_size(std::string_view text) {
+    constexpr std::size_t largest = 32'000;
+    if (text.size() <= largest) {
+        return text.size();
+    }
+    const auto window = text.substr(0, largest);
+    for (const std::string_view seam : {"\n\n#", "\n\n", "\n", " ", "\x01"}) {
+        if (const auto at = window.rfind(seam); at != std::string_view::npos && at > largest / 2) {
+            return at;
+        }
+    }
+    return base::first_characters(text, largest / 4).size();
+}
+
+Node* new_node(cmark_node_type type, const std::string& literal) {
+    Node* node = cmark_node_new(type);
+    cmark_node_set_literal(node, literal.c_str());
+    return node;
+}
+
+/// One that may not be typeset stays code.
+void mark_as_formula(Node* node) {
+    if (may_be_typeset(literal_of(node))) {
+        cmark_node_set_user_data(node, node);
+    }
+}
+
+void insert_before(Node* place, Node* node) {
+    if (cmark_node_insert_before(place, node) == 0) {
+        cmark_node_free(node);
+    }
+}
+
+bool is_blank(Node* node) {
+    const auto type = cmark_node_get_type(node);
+    return type == CMARK_NODE_LINEBREAK || type == CMARK_NODE_SOFTBREAK ||
+           (type == CMARK_NODE_TEXT && base::trim(literal_of(node)).empty());
+}
+
+/// Frees it if nothing is left.
+void trim_paragraph(Node* paragraph) {
+    for (const auto edge : {cmark_node_first_child, cmark_node_last_child}) {
+        while (edge(paragraph) != nullptr && is_blank(edge(paragraph))) {
+            cmark_node_free(edge(paragraph));
+        }
+    }
+    if (cmark_node_first_child(paragraph) == nullptr) {
+        cmark_node_free(paragraph);
+    }
+}
+
+bool is_web_address(std::string_view url) {
+    return url.starts_with("https://") || url.starts_with("http://");
+}
+
+bool is_program(std::string_view language) {
+    return !base::is_one_of(language, {"", "text", "txt", "plain", "plaintext", "latex", "tex",
+                                       "markdown", "md", "csv"});
+}
+
+/// Puts the lifted parts back, and takes out what a voice may not use.
+class Cleaner {
+public:
+    Cleaner(const std::vector<Lifted>& parts, const Reading& reading)
+        : parts_(parts), reading_(reading), trusted_(reading.voice == Voice::trusted) {}
+
+    void clean_children(Node* parent, int depth) {
+        for (Node* child : children_of(parent)) {
+            clean(child, depth + 1);
+        }
+    }
+
+private:
+    /// Moves the text up to the next token into `plain`. Null at the end.
+    const Lifted* next_part(std::string_view& text, std::string& plain) const {
+        for (; !text.empty(); text.remove_prefix(1)) {
+            const auto size = text[0] == token_start ? text.substr(0, 12).find(token_end) : 0;
+            const auto disguise = static_cast<std::size_t>(text[0] - first_disguise);
+            if (std::size_t index = 0; size > 0 && size != std::string_view::npos &&
+                                       base::read_number(text.substr(1, size - 1), index) &&
+                                       index < parts_.size()) {
+                text.remove_prefix(size + 1);
+                return &parts_[index];
+            }
+            plain += disguise < disguised.size() ? disguised[disguise] : text[0];
+        }
+        return nullptr;
+    }
+
+    [[nodiscard]] std::string as_written(std::string_view text) const {
+        std::string written;
+        while (const Lifted* part = next_part(text, written)) {
+            written += part->source;
+        }
+        return written;
+    }
+
+    void clean(Node* node, int depth) {
+        const auto type = cmark_node_get_type(node);
+        const std::string_view literal = literal_of(node);
+        if (type == CMARK_NODE_TEXT) {
+            become_text(node, std::string(literal));
+        } else if (type == CMARK_NODE_CODE_BLOCK) {
+            indented_block(node, depth);
+        } else if (type == CMARK_NODE_CODE || (trusted_ && (type == CMARK_NODE_HTML_BLOCK ||
+                                                            type == CMARK_NODE_HTML_INLINE))) {
+            cmark_node_set_literal(node, as_written(literal).c_str());
+        } else if (type == CMARK_NODE_HTML_BLOCK) {
+            replace_node(node, CMARK_NODE_CODE_BLOCK, as_written(literal));
+        } else if (type == CMARK_NODE_HTML_INLINE) {
+            if (!base::is_one_of(literal, {"<br>", "<br/>", "<br />"}) ||
+                !is_inside(node, "table")) {
+                become_text(node, std::string(literal));
+            }
+        } else if (type == CMARK_NODE_SOFTBREAK && !trusted_) {
+            replace_node(node, CMARK_NODE_LINEBREAK, ""); // Nobody here wraps lines by hand.
+        } else if (type == CMARK_NODE_IMAGE && !trusted_) {
+            // It leads into the model's sandbox, or to a stranger.
+            become_text(node, "(Figure: " + text_below(node) + ")");
+        } else if (type == CMARK_NODE_LINK && !trusted_ &&
+                   !is_web_address(cmark_node_get_url(node))) {
+            become_text(node, "[" + text_below(node) + "](" + cmark_node_get_url(node) + ")");
+        } else if (depth > deepest_nesting &&
+                   (type & CMARK_NODE_TYPE_MASK) == CMARK_NODE_TYPE_INLINE) {
+            become_text(node, text_below(node));
+        } else {
+            container(node, depth);
+        }
+    }
+
+    void container(Node* node, int depth) {
+        const auto type = cmark_node_get_type(node);
+        if (depth > deepest_nesting &&
+            (type == CMARK_NODE_LIST || type == CMARK_NODE_BLOCK_QUOTE)) {
+            replace_node(node, CMARK_NODE_CODE_BLOCK, as_written(text_below(node)));
+            return;
+        }
+        if (type == CMARK_NODE_LINK) {
+            cmark_node_set_url(node, as_written(cmark_node_get_url(node)).c_str());
+            cmark_node_set_title(node, "");
+        } else if (type == CMARK_NODE_HEADING) {
+            cmark_node_set_heading_level(
+                node, std::max(cmark_node_get_heading_level(node), reading_.top_level));
+        }
+        clean_children(node, depth);
+        if (type == CMARK_NODE_PARAGRAPH) {
+            trim_paragraph(node);
+        }
+    }
+
+    static std::string text_below(Node* root) {
+        std::string text;
+        for (Node* node : nodes_from(root)) {
+            const bool parts_words = is_blank(node) || is_named(node, "paragraph");
+            text += parts_words ? " " : literal_of(node);
+        }
+        return text;
+    }
+
+    /// Models indent their prose and formulas far more often than their code.
+    void indented_block(Node* node, int depth) {
+        const auto literal = literal_of(node);
+        const bool is_prose = literal.find(token_start) != std::string_view::npos &&
+                              literal.find_first_of("\"=;{") == std::string_view::npos &&
+                              literal.find("('") == std::string_view::npos;
+        if (!is_prose || depth > deepest_nesting) {
+            replace_node(node, CMARK_NODE_CODE_BLOCK, as_written(literal));
+            return;
+        }
+        const Tree prose = parse_markdown(literal);
+        clean_children(prose.get(), depth);
+        for (Node* block : children_of(prose.get())) {
+            insert_before(node, block);
+        }
+        cmark_node_free(node);
+    }
+
+    void become_text(Node* node, const std::string& text) {
+        for (std::string_view rest = text; !rest.empty();) {
+            std::string plain;
+            const Lifted* part = next_part(rest, plain);
+            std::ranges::replace_if(plain, base::is_space, ' '); // `&NewLine;` is one.
+            if (!plain.empty()) {
+                insert_before(node, new_node(CMARK_NODE_TEXT, base::printable(plain)));
+            }
+            if (part != nullptr) {
+                put_back(node, *part);
+            }
+        }
+        cmark_node_free(node);
+    }
+
+    void put_back(Node* place, const Lifted& part) {
+        const bool is_code = part.kind == Lifted::Kind::code;
+        if (is_code && !reading_.programs) {
+            // A block with no language, after a program, is its output.
+            const bool follows = &part > parts_.data() && &part - 1 == last_program_;
+            if (is_program(part.language) || (follows && part.language.empty())) {
+                last_program_ = is_program(part.language) ? &part : nullptr;
+                return;
+            }
+        }
+        Node* parent = cmark_node_parent(place);
+        const bool is_block = part.kind != Lifted::Kind::inline_formula &&
+                              cmark_node_get_type(parent) == CMARK_NODE_PARAGRAPH;
+        Node* node = new_node(is_block ? CMARK_NODE_CODE_BLOCK : CMARK_NODE_CODE, part.content);
+        if (!is_code) {
+            mark_as_formula(node);
+        }
+        if (!is_block) {
+            insert_before(place, node);
+            return;
+        }
+        const std::string language(is_code ? harmless_language(part.language) : "latex");
+        cmark_node_set_fence_info(node, language.c_str());
+        Node* before = cmark_node_new(CMARK_NODE_PARAGRAPH);
+        while (cmark_node_first_child(parent) != place) {
+            cmark_node_append_child(before, cmark_node_first_child(parent));
+        }
+        insert_before(parent, before);
+        trim_paragraph(before);
+        insert_before(parent, node);
+    }
+
+    const std::vector<Lifted>& parts_;
+    const Reading& reading_;
+    bool trusted_;
+    const Lifted* last_program_ = nullptr;
+};
+
+} // namespace
+
+Tree parse_text(std::string_view text, const Reading& reading) {
+    const std::string printable = base::printable(text);
+    const LiftedText lifted = lift(printable, reading.voice);
+    Cleaner cleaner(lifted.parts, reading);
+    Tree tree(cmark_node_new(CMARK_NODE_DOCUMENT), cmark_node_free);
+    for (std::string_view rest = lifted.text; !rest.empty();) {
+        const auto size = reading.voice == Voice::trusted ? rest.size() : next_piece_size(rest);
+        const Tree piece = parse_markdown(rest.substr(0, size));
+        cleaner.clean_children(piece.get(), 0);
+        for (Node* block : children_of(piece.get())) {
+            cmark_node_append_child(tree.get(), block);
+        }
+        rest.remove_prefix(size);
+    }
+    return tree;
+}
+
+Tree formula_tree(std::string_view latex) {
+    Tree tree(cmark_node_new(CMARK_NODE_DOCUMENT), cmark_node_free);
+    Node* node = new_node(CMARK_NODE_CODE_BLOCK, base::printable(latex));
+    mark_as_formula(node);
+    cmark_node_append_child(tree.get(), node);
+    return tree;
+}
+
+bool is_formula(Node* node) {
+    return cmark_node_get_user_data(node) != nullptr;
+}
+
+bool is_named(Node* node, std::string_view name) {
+    return cmark_node_get_type_string(node) == name;
+}
+
+bool is_inside(Node* node, std::string_view name) {
+    while (node != nullptr && !is_named(node, name)) {
+        node = cmark_node_parent(node);
+    }
+    return node != nullptr;
+}
+
+std::string_view literal_of(Node* node) {
+    const char* literal = cmark_node_get_literal(node);
+    return literal == nullptr ? "" : literal;
+}
+
+std::vector<Node*> children_of(Node* node) {
+    std::vector<Node*> children;
+    for (Node* child = cmark_node_first_child(node); child != nullptr;
+         child = cmark_node_next(child)) {
+        children.push_back(child);
+    }
+    return children;
+}
+
+std::vector<Node*> nodes_from(Node* root) {
+    const std::unique_ptr<cmark_iter, void (*)(cmark_iter*)> walk(cmark_iter_new(root),
+                                                                  cmark_iter_free);
+    std::vector<Node*> nodes;
+    while (cmark_iter_next(walk.get()) != CMARK_EVENT_DONE) {
+        if (cmark_iter_get_event_type(walk.get()) == CMARK_EVENT_ENTER) {
+            nodes.push_back(cmark_iter_get_node(walk.get()));
+        }
+    }
+    return nodes;
+}
+
+void replace_node(Node* old, cmark_node_type type, const std::string& literal) {
+    insert_before(old, new_node(type, literal));
+    cmark_node_free(old);
+}
+
+std::string_view harmless_language(std::string_view language) {
+    const bool is_known = base::is_one_of(
+        language, {"",   "python", "py",    "bash", "sh",   "shell", "console", "javascript",
+                   "js", "json",   "latex", "tex",  "r",    "julia", "matlab",  "mathematica",
+                   "c",  "cpp",    "java",  "rust", "lean", "sql",   "csv",     "yaml"});
+    return is_known ? language : "text";
+}
+
+} // namespace mathsolver::report
