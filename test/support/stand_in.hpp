@@ -37,6 +37,43 @@ private:
     std::string url_;
 };
 
+/// Drives a sandbox there by hand, and sees that its trace holds no secret.
+struct Driver {
+    explicit Driver(const StandIn& provider) {
+        provider.use_in(options);
+        options.trace = [this](const std::string& line) { trace += line + "\n"; };
+    }
+    Driver(const Driver&) = delete;
+    Driver& operator=(const Driver&) = delete;
+    ~Driver() {
+        close();
+        CHECK(trace != Has(provider_key));
+        CHECK(trace != Has("token-of-"));
+    }
+
+    Task<Execution> start(const std::string& command) {
+        if (!sandbox) {
+            sandbox = open_sandbox(loop.io.get_executor(), options);
+        }
+        return sandbox->execute(command, Seconds(60));
+    }
+    std::string run(const std::string& command) { return loop.get(start(command)).output; }
+    std::string error(const std::string& command = "true") {
+        return error_from([&] { run(command); }).what();
+    }
+    void close() {
+        if (const auto open = std::exchange(sandbox, nullptr)) {
+            loop.run(open->close());
+        }
+    }
+
+    SandboxStore store;
+    Loop loop;
+    Options options;
+    std::string trace;
+    std::shared_ptr<Sandbox> sandbox;
+};
+
 /// Holds it to the conformance suite and a whole solve, and sees that nothing is left.
 void check_provider(const StandIn& provider);
 

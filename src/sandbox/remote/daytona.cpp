@@ -61,12 +61,7 @@ public:
             throw Error(ErrorKind::sandbox, "Daytona did not block this sandbox's network. Add "
                                             "--sandbox-network to use it all the same.");
         }
-        toolbox_ = base::string_field(sandbox_, "toolboxProxyUrl");
-        if (toolbox_.empty()) {
-            Exchange exchange = to("GET", route() + "/toolbox-proxy-url");
-            co_await ask(exchange);
-            toolbox_ = required(exchange.reply, "url");
-        }
+        toolbox_ = required(sandbox_, "toolboxProxyUrl");
     }
 
     Task<Execution> execute(std::string command, Seconds timeout) override {
@@ -96,6 +91,7 @@ public:
 
     Task<> renew(Seconds /*ttl*/) override {
         Exchange exchange = to("POST", route() + "/last-activity");
+        exchange.set_json(json::object());
         co_await ask_sandbox(exchange);
     }
 

@@ -8,42 +8,6 @@
 namespace mathsolver::test {
 namespace {
 
-struct Driver {
-    explicit Driver(const StandIn& provider) {
-        provider.use_in(options);
-        options.trace = [this](const std::string& line) { trace += line + "\n"; };
-    }
-    Driver(const Driver&) = delete;
-    Driver& operator=(const Driver&) = delete;
-    ~Driver() {
-        close();
-        CHECK(trace != Has(provider_key));
-        CHECK(trace != Has("token-of-"));
-    }
-
-    Task<Execution> start(const std::string& command) {
-        if (!sandbox) {
-            sandbox = open_sandbox(loop.io.get_executor(), options);
-        }
-        return sandbox->execute(command, Seconds(60));
-    }
-    std::string run(const std::string& command) { return loop.get(start(command)).output; }
-    std::string error(const std::string& command = "true") {
-        return error_from([&] { run(command); }).what();
-    }
-    void close() {
-        if (const auto open = std::exchange(sandbox, nullptr)) {
-            loop.run(open->close());
-        }
-    }
-
-    SandboxStore store;
-    Loop loop;
-    Options options;
-    std::string trace;
-    std::shared_ptr<Sandbox> sandbox;
-};
-
 Task<> until_running(std::string text) {
     while (!is_running(text)) {
         co_await base::sleep_for(Seconds(0.05));
@@ -148,6 +112,23 @@ TEST_CASE("a command that is cancelled is killed, and the sandbox goes on") {
                                    until_running(std::string("sleep") + '\0' + "600.75")));
         CHECK(eventually([] { return !is_running("600.75"); }));
         CHECK(driver.run("ls f") == "f\n");
+    });
+}
+
+TEST_CASE("a sandbox that ends under a command is replaced, and the command is not repeated") {
+    on_every_provider([](const StandIn& provider) {
+        Driver driver(provider);
+        driver.options.retries = 1;
+        const std::jthread reclaimer([&] {
+            eventually([] { return is_running(std::string("sleep") + '\0' + "600.875"); });
+            provider.control({{"advance", 601}});
+        });
+        const Error error = error_from([&] { driver.run("sleep 600.875"); });
+        CHECK(error.kind() != ErrorKind::sandbox); // So the model is told, and goes on.
+        CHECK(error.what() == Has("was not repeated"));
+        CHECK(provider.made() == 1);
+        CHECK(driver.run("echo ran") == "ran\n");
+        CHECK(provider.made() == 2);
     });
 }
 

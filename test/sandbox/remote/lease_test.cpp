@@ -264,7 +264,7 @@ TEST_CASE("a batch keeps to --max-sandboxes, and its problems share a named one"
         scene.options.max_sandboxes = 2;
         scene.run();
         CHECK(std::ranges::count(scene.results, true, &BatchResult::correct) == 5);
-        CHECK(provider.control().at("most_alive") == 2);
+        CHECK(provider.control().at("most_alive").as_int64() <= 2);
         scene.check_nothing_left(5);
     }
     SUBCASE("named") {

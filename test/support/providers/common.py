@@ -95,6 +95,7 @@ class Provider:
     def __init__(self, url, folder):
         self.url = self.data_url = url
         self.now = float(int(time.time()))
+        self.leaky = False
         self.boxes = {}
         self.most_alive = 0
         self._folder = folder

@@ -15,7 +15,7 @@ class StandIn(Provider):
             "id": box.id,
             "name": box.name,
             "state": "destroying" if box.deleted else "creating" if box.starting else state,
-            "networkBlockAll": box.blocked,
+            "networkBlockAll": box.blocked and not self.leaky,
             "toolboxProxyUrl": f"{self.data_url}/toolbox",
             **box.settings,
         }

@@ -32,7 +32,7 @@ class StandIn(Provider):
             "sandboxID": box.id,
             "templateID": box.image,
             "clientID": "client",
-            "envdVersion": "0.5.0",
+            "envdVersion": "0.3.9" if box.image == "old" else "0.5.0",
             "envdAccessToken": f"token-of-{box.id}",
         }
 
@@ -41,6 +41,9 @@ class StandIn(Provider):
         require(box and self.is_running(box), "The sandbox was not found", 502)
         require(request.headers.get("e2b-sandbox-port") == "49983", "nothing on that port", 502)
         require(request.headers.get("x-access-token") == f"token-of-{box.id}", "bad token", 401)
+        if box.image == "old":  # Its daemon has no default user.
+            is_named = request.headers.get("authorization") == "Basic dXNlcjo="
+            require(request.query.get("username") if request.query else is_named, "no user", 401)
         return box
 
     def seconds(self, request):

@@ -49,7 +49,7 @@ class StandIn(Provider):
     def create_policy(self, request):
         name = request.json["name"]
         require(name not in self.policies, "the name is taken", 409)
-        self.policies[name] = self.policy(name, name, request.json.get("allow_all", False))
+        self.policies[name] = self.policy(name, name, request.json["allow_all"] or self.leaky)
         return self.policies[name]
 
     @route("create", "POST", "/v1/devboxes")
@@ -108,7 +108,7 @@ class StandIn(Provider):
     @route("execute", "POST", "/v1/devboxes/{id}/execute")
     def execute(self, request, id):
         require(re.fullmatch(UUID_V7, request.json["command_id"]), "command_id is no UUIDv7")
-        words = ["bash", "-c", request.json["command"]]
+        words = ["bash", "-c", f"echo $PPID > /tmp/.group; {request.json['command']}"]
         self.executions.append(
             run := self.threads.submit(self.running(id).machine.run, words, 3600)
         )
@@ -119,6 +119,13 @@ class StandIn(Provider):
         state = self.execution(request, id, int(number))
         require(state["status"] in request.json["statuses"], "still running", 408)
         return state
+
+    @route("kill", "POST", "/v1/devboxes/{id}/executions/{execution}/kill")
+    def kill(self, request, id, number):
+        """This one can only kill the latest."""
+        require(request.json["kill_process_group"], "the command's children would go on")
+        self.running(id).machine.run(["bash", "-c", "kill -KILL -- -$(cat /tmp/.group)"], 10)
+        return self.execution(request, id, int(number))
 
     @route("upload", "POST", "/v1/devboxes/{id}/upload_file")
     def upload(self, request, id):

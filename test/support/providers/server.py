@@ -8,6 +8,7 @@ fault     {on, do, times}. `on` is an operation, such as `create`. `do` is a sta
           do it only on release.
 release   Ends the holding and stalling, and clears the faults.
 data_url  Where sandboxes are said to be.
+leaky     Whether a request to block the network has no effect, and the reply says so.
 sought    A text. `saw` then says whether any request has held it.
 """
 
@@ -108,6 +109,7 @@ class Server(ThreadingHTTPServer):
         provider = self.provider
         provider.advance(order.get("advance", 0))
         provider.data_url = order.get("data_url", provider.data_url)
+        provider.leaky = order.get("leaky", provider.leaky)
         if "release" in order:
             self.faults = []
             self.released.set()

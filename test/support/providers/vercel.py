@@ -13,7 +13,8 @@ class StandIn(Provider):
     prefix = "/api"
 
     def authorize(self, request):
-        super().authorize(request)
+        if request.headers.get("authorization", "").count(".") != 2:  # An OIDC token.
+            super().authorize(request)
         require(request.query.get("teamId") == "team_dummy", "not a member of that team", 403)
 
     def error_body(self, refusal):
