@@ -9,7 +9,7 @@
 #include "sandbox/remote/remote.hpp"
 #include "sandbox/runtime.hpp"
 
-#include <mathsolver/sandbox.hpp>
+#include <mathsolver/remote_sandboxes.hpp>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -74,7 +74,7 @@ void require_success(const Transfer& transfer, std::string_view verb, const std:
                                      : "Files can be in the sandbox's home folder and in /tmp."));
 }
 
-std::string state_of(const sandbox::Listed& sandbox) {
+std::string state_of(const RemoteSandboxInfo& sandbox) {
     const double left = sandbox.expires_in.count();
     if (!sandbox.error.empty()) {
         return "may still exist. " + sandbox.error;
@@ -89,6 +89,29 @@ std::string state_of(const sandbox::Listed& sandbox) {
                        : fmt::format("expires in {:.0f} s", left);
 }
 
+/// Where the sandbox of the options' name is.
+Task<std::string> provider_of(Options options) {
+    std::vector<std::string> providers;
+    co_await sandbox::providers_holding(options, providers);
+    if (providers.empty()) {
+        co_return "local";
+    }
+    if (!sandbox::is_generated_name(options.sandbox_name)) {
+        const std::vector<NamedSandbox> local = co_await list_sandboxes(options);
+        if (std::ranges::count(local, options.sandbox_name, &NamedSandbox::name) > 0) {
+            providers.emplace_back("local");
+        }
+    }
+    if (providers.size() > 1) {
+        throw Error(ErrorKind::invalid_input,
+                    fmt::format("Both {} and {} have a sandbox named \"{}\". Say which with "
+                                "--sandbox.",
+                                base::excerpt(providers[0], 20), base::excerpt(providers[1], 20),
+                                options.sandbox_name));
+    }
+    co_return providers[0];
+}
+
 class SandboxCommand {
 public:
     SandboxCommand(const Arguments& arguments, Console& console)
@@ -98,7 +121,7 @@ public:
         if (action == "list") {
             co_await list();
         } else if (action == "delete") {
-            co_await delete_sandbox(options_, words[0]);
+            co_await remove(words[0]);
         } else {
             const auto executor = co_await asio::this_coro::executor;
             sandbox_ = open_sandbox(executor, options_);
@@ -140,11 +163,15 @@ private:
         if (!sandbox::is_remote(options_)) {
             local = co_await list_sandboxes(options_);
         }
-        std::vector<sandbox::Listed> sandboxes = co_await sandbox::list_remote(options_);
+        std::vector<RemoteSandboxInfo> sandboxes = co_await list_remote_sandboxes(options_);
         for (const NamedSandbox& sandbox : local) {
-            sandboxes.push_back({sandbox, "local", ""});
+            RemoteSandboxInfo& row = sandboxes.emplace_back();
+            row.name = sandbox.name;
+            row.provider = "local";
+            row.in_use = sandbox.in_use;
+            row.expires_in = sandbox.expires_in;
         }
-        for (const sandbox::Listed& sandbox : sandboxes) {
+        for (const RemoteSandboxInfo& sandbox : sandboxes) {
             const json::object line{{"name", sandbox.name},
                                     {"in_use", sandbox.in_use},
                                     {"expires_in", sandbox.expires_in.count()},
@@ -156,6 +183,15 @@ private:
         if (sandboxes.empty() && !json_) {
             console_.err.print("There are no named or remote sandboxes.\n", Style::dim);
         }
+    }
+
+    Task<> remove(std::string name) {
+        Options options = options_;
+        options.sandbox_name = name;
+        if (options.sandbox.empty() && !name.empty()) {
+            options.sandbox = co_await provider_of(options);
+        }
+        co_await delete_sandbox(options, name);
     }
 
     Task<> execute(std::string command) {

@@ -41,29 +41,6 @@ void require_ours(const Options& options) {
     }
 }
 
-/// Where the sandbox of the options' name is.
-Task<std::string> provider_of(Options options) {
-    std::vector<std::string> providers;
-    co_await sandbox::providers_holding(options, providers);
-    if (providers.empty()) {
-        co_return "local";
-    }
-    if (!sandbox::is_generated_name(options.sandbox_name)) {
-        const std::vector<NamedSandbox> local = co_await sandbox::list_local(options);
-        if (std::ranges::count(local, options.sandbox_name, &NamedSandbox::name) > 0) {
-            providers.emplace_back("local");
-        }
-    }
-    if (providers.size() > 1) {
-        throw Error(ErrorKind::invalid_input,
-                    fmt::format("Both {} and {} have a sandbox named \"{}\". Say which with "
-                                "--sandbox.",
-                                base::excerpt(providers[0], 20), base::excerpt(providers[1], 20),
-                                options.sandbox_name));
-    }
-    co_return providers[0];
-}
-
 } // namespace
 
 sandbox::Place sandbox::choose_place(const Options& options, bool model_has_hosted) {
@@ -115,17 +92,26 @@ Task<std::vector<NamedSandbox>> list_sandboxes(Options options) {
     if (!sandbox::is_remote(options)) {
         co_return co_await sandbox::list_local(std::move(options));
     }
-    const std::vector<sandbox::Listed> remote = co_await sandbox::list_remote(std::move(options));
-    co_return std::vector<NamedSandbox>(remote.begin(), remote.end());
+    const std::vector<RemoteSandboxInfo> remote = co_await list_remote_sandboxes(options);
+    std::vector<NamedSandbox> sandboxes;
+    sandboxes.reserve(remote.size());
+    for (const RemoteSandboxInfo& sandbox : remote) {
+        sandboxes.push_back({sandbox.name, sandbox.in_use, sandbox.expires_in});
+    }
+    co_return sandboxes;
+}
+
+RemoteSandboxInfo::RemoteSandboxInfo() = default;
+
+Task<std::vector<RemoteSandboxInfo>> list_remote_sandboxes(Options options) {
+    require_ours(options);
+    co_return co_await base::throwing_only_error(sandbox::list_remote(std::move(options)));
 }
 
 Task<> delete_sandbox(Options options, std::string name) {
     require_valid_name(name);
     options.sandbox_name = std::move(name);
     require_ours(options);
-    if (options.sandbox.empty()) {
-        options.sandbox = co_await provider_of(options);
-    }
     if (!sandbox::is_remote(options)) {
         co_await sandbox::delete_local(options);
         co_return;

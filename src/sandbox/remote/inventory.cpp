@@ -66,12 +66,12 @@ private:
 
 } // namespace
 
-Task<std::vector<Listed>> list_remote(Options options) {
+Task<std::vector<RemoteSandboxInfo>> list_remote(Options options) {
     options.sandbox_name.clear();
     options.retries = std::min(options.retries, 1);
     std::vector<Note> notes;
     co_await read_matching_notes(options, notes);
-    std::vector<Listed> sandboxes;
+    std::vector<RemoteSandboxInfo> sandboxes;
     for (const Note& note : notes) {
         Noted noted(note, options);
         const bool is_idle = co_await noted.own();
@@ -81,9 +81,12 @@ Task<std::vector<Listed>> list_remote(Options options) {
             co_await note_failure(noted.look(exists), failure);
         }
         if (exists) {
-            sandboxes.push_back({{base::excerpt(note.name, 64), !is_idle, note.time_left()},
-                                 base::excerpt(note.provider, 20),
-                                 failure ? failure->what() : ""});
+            RemoteSandboxInfo& sandbox = sandboxes.emplace_back();
+            sandbox.name = base::excerpt(note.name, 70);
+            sandbox.provider = base::excerpt(note.provider, 20);
+            sandbox.in_use = !is_idle;
+            sandbox.expires_in = note.time_left();
+            sandbox.error = failure ? failure->what() : "";
         }
     }
     co_return sandboxes;
