@@ -42,8 +42,9 @@ INCIDENTAL_HEADERS = (
 FREE_FIELDS = ("body.command_id", "body.process.args.2", "body.args.1")
 # What only the official client sends, and why we need not.
 OMITTED = {
-    ("daytona", "create", "body.env"): "empty",
-    ("daytona", "create", "body.labels.code-toolbox-language"): "only for its codeRun()",
+    ("daytona", "body.env"): "empty",
+    ("daytona", "body.labels.code-toolbox-language"): "only for its codeRun()",
+    ("runloop", "header.x-request-id"): "makes a retry safe; we retry only what is safe anyway",
 }
 
 Facts = dict[str, set[tuple[str, str]]]
@@ -149,7 +150,7 @@ def differences(name: str, our: Facts, their: Facts) -> Iterator[str]:
             if field not in known or operation == "unknown":
                 yield f"{operation}: only we send {field} = {value}"
         for field, value in sorted(their[operation] - our[operation]):
-            if (name, operation, field) not in OMITTED:
+            if (name, field) not in OMITTED:
                 yield f"{operation}: only the official client sends {field} = {value}"
 
 
