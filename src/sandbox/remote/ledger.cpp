@@ -21,6 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr auto note_file = "note.json";
+constexpr int note_format = 1;
 
 fs::path ledger_folder() {
     const char* state = std::getenv("XDG_STATE_HOME");
@@ -59,7 +60,8 @@ std::optional<Note> note_in(const fs::path& folder) {
               text("command"),
               std::max<std::int64_t>(base::integer_field(stored, "expires").value_or(0), 0)};
     // A damaged note must not lead to the deletion of something that we did not make.
-    const bool is_sound = !note.name.empty() && !note.provider.empty() &&
+    const bool is_sound = base::integer_field(stored, "format") == note_format &&
+                          !note.name.empty() && !note.provider.empty() &&
                           note.remote_name.starts_with("mathsolver-") &&
                           folder.filename().string().starts_with(note.remote_name + ".");
     return is_sound ? std::optional(std::move(note)) : std::nullopt;
@@ -146,7 +148,8 @@ std::optional<Note> LedgerEntry::read() const {
 
 void LedgerEntry::write(const Note& note) const {
     base::AtomicFile file(folder_);
-    file.append(base::write_json(json::object{{"name", note.name},
+    file.append(base::write_json(json::object{{"format", note_format},
+                                              {"name", note.name},
                                               {"remote_name", note.remote_name},
                                               {"provider", note.provider},
                                               {"endpoint", note.endpoint},

@@ -24,7 +24,7 @@ struct Note {
     [[nodiscard]] Seconds time_left() const;
 };
 
-/// Those that cannot be read are passed over.
+/// Those that are damaged, or in a later format, are passed over.
 std::vector<Note> read_notes();
 
 /// The folder of one sandbox's note. Its locks end with this object, or with the process.

@@ -100,7 +100,9 @@ TEST_CASE("a damaged note is passed over, and one whose time is up is cleared aw
     const std::string note = read_file(file);
     std::string foreign = note;
     base::replace_all(foreign, "mathsolver-my", "production");
-    for (const std::string& damaged : {""s, "[]"s, note.substr(0, 40), foreign}) {
+    std::string later = note;
+    base::replace_all(later, R"("format":1)", R"("format":2)");
+    for (const std::string& damaged : {""s, "[]"s, note.substr(0, 40), foreign, later}) {
         fs::rename(user.folder.write("note", damaged), file);
         CHECK(user.run({"sandbox", "list", "--json"}) == 0);
         CHECK(user.out == "");
