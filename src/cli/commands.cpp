@@ -40,8 +40,8 @@ std::string describe(const Error& error) {
 
 void announce_engine(const Solver& solver, const Options& options, Console::Channel& channel) {
     if (options.engine == EngineKind::automatic && solver.engine() == EngineKind::formula) {
-        channel.print("No ANTHROPIC_API_KEY is set, so the formula engine (SymPy) answers.\n",
-                      Style::dim);
+        channel.print_words("No ANTHROPIC_API_KEY is set, so the formula engine (SymPy) answers.\n",
+                            Style::dim);
     } else if (!options.api_key.empty() && !options.auth_token.empty()) {
         channel.print("Both ANTHROPIC_API_KEY and ANTHROPIC_AUTH_TOKEN are set; the key is "
                       "used.\n",

@@ -179,7 +179,7 @@ void Console::Channel::print_prose(std::string_view markdown, Style style) {
         print(markdown, style);
         return;
     }
-    for (const Span& span : typeset(markdown)) {
+    for (const Span& span : typeset(markdown, size().columns)) {
         print_words(span.text, style == Style::plain ? span.style : style);
     }
 }

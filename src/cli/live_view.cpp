@@ -167,6 +167,7 @@ void LiveView::on(const RequestStarted& /*event*/) {
     reply_begun_ = false;
     writing_.clear();
     written_ = {};
+    scripts_running_ = 0;
     write_spans(prose_.finish());
     end_line();
 }
@@ -224,6 +225,7 @@ void LiveView::begin(Passage passage) {
 void LiveView::write_prose(Passage passage, std::string_view text) {
     if (!text.empty()) {
         begin(passage);
+        prose_.set_width(channel_.size().columns);
         write_spans(channel_.is_terminal() ? prose_.feed(text)
                                            : std::vector{Span{std::string(text)}});
     }

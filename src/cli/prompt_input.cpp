@@ -103,16 +103,13 @@ Task<> PromptInput::interruption() {
 
 Task<std::optional<std::string>> PromptInput::next_line() {
     if (!interactive_) {
-        std::optional<std::string> line = co_await read_plain_line(STDIN_FILENO);
-        if (std::exchange(is_first_line_, false) && line && line->starts_with("\xEF\xBB\xBF")) {
-            line->erase(0, 3);
-        }
-        co_return line;
+        co_return co_await next_piped_line();
     }
     do {
         news_->entry.reset();
         if (editor_) {
-            co_await edit(question_prompt, true);
+            const std::string prompt = question_prompt;
+            co_await edit(prompt, true);
         } else {
             news_->interrupted = false;
             console_.err.lend_line();
@@ -127,6 +124,20 @@ Task<std::optional<std::string>> PromptInput::next_line() {
         co_return std::nullopt;
     }
     co_return news_->entry->text;
+}
+
+Task<std::optional<std::string>> PromptInput::next_piped_line() {
+    if (unread_.empty()) {
+        const std::optional<std::string> read = co_await read_plain_line(STDIN_FILENO);
+        if (!read) {
+            co_return std::nullopt;
+        }
+        unread_ = read->substr(read->starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    }
+    // A carriage return ends a line too.
+    std::string line = unread_.substr(0, unread_.find('\r'));
+    unread_.erase(0, line.size() + 1);
+    co_return line;
 }
 
 Task<std::optional<std::string>> PromptInput::answer_to(std::string prompt) {

@@ -44,13 +44,14 @@ private:
     void start_editor(const Options& options, std::vector<std::string> commands);
     void watch_signals();
     Task<> edit(std::string prompt, bool is_question);
+    Task<std::optional<std::string>> next_piped_line();
     Task<> withdraw();
     Task<> await_entry();
     Task<> read_unedited();
 
     Console& console_;
     bool interactive_;
-    bool is_first_line_ = true;
+    std::string unread_;
     std::shared_ptr<News> news_;
     asio::signal_set signals_;
     std::optional<LineEditor> editor_;

@@ -48,7 +48,7 @@ bool fails_soon(pid_t child) {
         ::waitpid(child, &status, 0);
         failed.set_value(status != 0);
     }).detach();
-    return outcome.wait_for(std::chrono::seconds(3)) == std::future_status::ready && outcome.get();
+    return outcome.wait_for(std::chrono::seconds(2)) == std::future_status::ready && outcome.get();
 }
 
 } // namespace

@@ -84,7 +84,7 @@ Rows spell(const Atoms& atoms) {
                 });
                 if (fraction_needs_brackets(before, *atom,
                                             next == atoms.end() ? nullptr : &*next)) {
-                    text = "(" + text + ")";
+                    text.insert(0, "(").append(")");
                 }
             }
             if (before != nullptr && !spaced && !text.starts_with(' ')) {

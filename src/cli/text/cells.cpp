@@ -94,7 +94,7 @@ std::size_t whole_characters(std::string_view text) {
     for (std::size_t back = 1; back <= std::min<std::size_t>(3, text.size()); ++back) {
         const auto byte = static_cast<unsigned char>(text[text.size() - back]);
         if ((byte & 0xC0) != 0x80) {
-            const auto length = static_cast<std::size_t>(utf8proc_utf8class[byte]);
+            const auto length = std::size_t{static_cast<unsigned char>(utf8proc_utf8class[byte])};
             return length > back ? text.size() - back : text.size();
         }
     }

@@ -338,7 +338,14 @@ void Prose::emit(std::string_view text) {
 void Prose::emit_display(std::string_view latex) {
     const std::size_t margin = std::min<std::size_t>(indent_, longest_marker) + 4;
     after_display_ = false;
-    for (const auto& line : formula_lines(latex)) {
+    auto lines = formula_lines(latex);
+    const auto overflows = [&](const std::string& line) {
+        return margin + width_of(line) >= width_;
+    };
+    if (latex.find("matrix}") != nowhere && std::ranges::any_of(lines, overflows)) {
+        lines = {formula_line(latex)};
+    }
+    for (const auto& line : lines) {
         if (!line_blank_) {
             emit("\n");
         }
@@ -347,8 +354,9 @@ void Prose::emit_display(std::string_view latex) {
     after_display_ = true;
 }
 
-std::vector<Span> typeset(std::string_view markdown) {
+std::vector<Span> typeset(std::string_view markdown, std::size_t width) {
     Prose prose;
+    prose.set_width(width);
     auto spans = prose.feed(markdown);
     for (auto& span : prose.finish()) {
         spans.push_back(std::move(span));
@@ -358,7 +366,7 @@ std::vector<Span> typeset(std::string_view markdown) {
 
 std::string readable(std::string_view markdown) {
     std::string text;
-    for (const Span& span : typeset(markdown)) {
+    for (const Span& span : typeset(markdown, std::string::npos)) {
         text += span.text;
     }
     return text;

@@ -20,6 +20,9 @@ struct Span {
 /// a delimiter that is not finished, and the result does not depend on where the stream is split.
 class Prose {
 public:
+    /// A matrix that is too wide for the window is put on one line, which may wrap.
+    void set_width(std::size_t columns) { width_ = columns; }
+
     std::vector<Span> feed(std::string_view bytes);
 
     /// Gives what was held back, and starts afresh.
@@ -48,6 +51,7 @@ private:
     void emit(std::string_view text);
     void emit_display(std::string_view latex);
 
+    std::size_t width_ = std::string::npos;
     std::string held_;
     std::vector<Span> spans_;
     std::string fence_;           ///< What opened the block of code that we are in.
@@ -63,7 +67,7 @@ private:
     bool ended_ = false;
 };
 
-std::vector<Span> typeset(std::string_view markdown);
+std::vector<Span> typeset(std::string_view markdown, std::size_t width);
 
 /// With the formulas converted, and without styles.
 std::string readable(std::string_view markdown);

@@ -3,6 +3,7 @@
 #include "cli/text/cells.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace mathsolver::cli {
 namespace {
@@ -43,17 +44,22 @@ WordWrap::Result WordWrap::feed(const Span& span, std::size_t column, std::size_
             word_width_ += width_of(piece);
             // The last column stays free, since terminals differ on where the cursor is after it.
             // A very long word, such as a path, is left whole for copying.
-            if (column + width_of(piece) >= width && column > shown && word_width_ <= width / 2) {
+            if (column + width_of(piece) >= width && column > shown + indent_ &&
+                word_width_ <= width / 2) {
                 result.erase += shown;
                 result.spans.push_back({std::exchange(text, ""), span.style});
-                result.spans.push_back({"\n"});
+                result.spans.push_back({"\n" + std::string(indent_, ' ')});
                 result.spans.insert(result.spans.end(), word_.begin(), word_.end());
-                column = shown;
+                column = indent_ + shown;
             }
             word_.resize(word_width_ <= width / 2 ? word_.size() : 0);
             word_.push_back({std::string(piece), span.style});
         } else {
-            *this = WordWrap();
+            word_.clear();
+            word_width_ = 0;
+        }
+        if (column == indent_ && indent_ < width / 3 && (piece == " " || piece == "•")) {
+            ++indent_;
         }
         if (piece != " " || column < width) {
             text += piece;

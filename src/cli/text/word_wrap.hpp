@@ -16,12 +16,13 @@ public:
         std::vector<Span> spans; ///< To write then.
     };
 
-    /// `span` holds no line break.
+    /// `span` holds no line break: each line has a WordWrap of its own.
     Result feed(const Span& span, std::size_t column, std::size_t width);
 
 private:
     std::vector<Span> word_; ///< The one that the cursor is at the end of.
     std::size_t word_width_ = 0;
+    std::size_t indent_ = 0; ///< Of the line, with its bullet. Its further rows have the same.
 };
 
 } // namespace mathsolver::cli
