@@ -109,7 +109,7 @@ public:
 
     Task<> close() {
         input_.close();
-        co_await conversation_.close();
+        co_await close_aloud(conversation_, console_.err);
     }
 
     /// A person has seen each failure. A script gets the gravest.
@@ -190,7 +190,7 @@ private:
         } else if (command == "/open") {
             co_await open_report();
         } else {
-            co_await conversation_.close();
+            co_await close_aloud(conversation_, console_.err);
             conversation_ = Conversation(solver_);
             this_conversation_ = Spending();
             has_restarted_ = true;

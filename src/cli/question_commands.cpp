@@ -45,7 +45,7 @@ Task<Exit> solve(std::string question, const Arguments& arguments, Console& cons
     if (arguments.resume) {
         Conversation conversation(solver);
         co_await base::with_cleanup(follow_up(conversation, question, view, console),
-                                    conversation.close());
+                                    close_aloud(conversation, console.err));
     } else {
         co_await view.show(view.keep(solver.solve(question, view.observer())));
     }

@@ -137,6 +137,14 @@ void QuestionView::print_solution() const {
     }
 }
 
+Task<> close_aloud(Conversation& conversation, Console::Channel& channel) {
+    return conversation.close([&channel](const Event& event) {
+        if (const auto* notice = std::get_if<Notice>(&event)) {
+            channel.print_words("⚠ " + notice->text + "\n", Style::warning);
+        }
+    });
+}
+
 void print_recap(const Conversation& conversation, std::size_t last, Console::Channel& channel) {
     const auto& solutions = conversation.solutions();
     const std::size_t count = solutions.size();

@@ -42,6 +42,9 @@ private:
     std::map<std::filesystem::path, std::string> pictures_; ///< As the terminal is sent them.
 };
 
+/// Closes it, and warns of a sandbox or an upload that could not be deleted.
+Task<> close_aloud(Conversation& conversation, Console::Channel& channel);
+
 /// Where a resumed conversation stood: its `last` questions and their answers.
 void print_recap(const Conversation& conversation, std::size_t last, Console::Channel& channel);
 
