@@ -13,6 +13,12 @@
 namespace mathsolver::test {
 namespace {
 
+#ifdef __has_feature
+constexpr bool is_sanitized = __has_feature(address_sanitizer);
+#else
+constexpr bool is_sanitized = false;
+#endif
+
 class BridgeRig {
 public:
     explicit BridgeRig(const std::string& backend) {
@@ -150,6 +156,10 @@ void check_every_ending(BridgeRig& rig) {
 } // namespace
 
 void check_bridge(const std::string& backend) {
+    if (is_sanitized && backend != "ssh") {
+        MESSAGE("left to the plain build: the bridges differ only in their Python");
+        return;
+    }
     if (BridgeRig rig(backend); rig.can_run()) {
         check_conformance(rig.options);
         check_every_ending(rig);

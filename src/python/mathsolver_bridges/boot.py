@@ -1,4 +1,4 @@
-"""Run as `python -I -Xutf8 -c <this text> MODULE`: calls the `main` of one of this package's modules.
+"""Run as `python -I -Xutf8 -c <this text> MODULE`: calls `main` in a module of this package.
 
 The first line of input is a JSON object of paths and their text, so nothing has to be installed.
 """
