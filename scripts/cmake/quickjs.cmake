@@ -16,7 +16,7 @@ file(GLOB watched_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/.quickjs/incl
      /usr/include/quickjs/quickjs.h /usr/local/include/quickjs/quickjs.h /usr/include/seccomp.h)
 
 function(mathsolver_is_recent_quickjs result folder)
-  file(STRINGS "${folder}/quickjs.h" since_2025 REGEX JS_FreePropertyEnum)
+  file(STRINGS "${folder}/quickjs.h" since_2025 REGEX JS_GetClassID)
   if(NOT since_2025)
     set(${result} FALSE PARENT_SCOPE)
   endif()

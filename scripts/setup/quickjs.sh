@@ -9,7 +9,7 @@ has_quickjs() {
     local prefix
     for prefix in "$root/.quickjs" /usr/local /usr; do
         # Releases before 2025 lack this function, and some lack top-level await.
-        if grep -qs JS_FreePropertyEnum "$prefix"/include/{quickjs/,}quickjs.h; then return 0; fi
+        if grep -qs JS_GetClassID "$prefix"/include/{quickjs/,}quickjs.h; then return 0; fi
     done
     return 1
 }

@@ -28,7 +28,8 @@ std::vector<std::string> read_losses(const json::array& names) {
 Task<> try_script(Interpreter& interpreter, const Options& options, Result& result) {
     const Bindings none;
     Script script(options, none);
-    co_await interpreter.begin(script, "await (2n ** 64n)");
+    const std::string code = "await (2n ** 64n)";
+    co_await interpreter.begin(script, code);
     result = co_await interpreter.finish(script);
 }
 

@@ -80,7 +80,10 @@ JSValue native_count_keys(JSValue object) {
         0) {
         return JS_EXCEPTION;
     }
-    JS_FreePropertyEnum(host, keys, count);
+    for (std::uint32_t i = 0; i < count; ++i) {
+        JS_FreeAtom(host, keys[i].atom);
+    }
+    js_free(host, keys);
     return JS_NewInt64(host, count);
 }
 
