@@ -16,6 +16,7 @@ target_compile_definitions(mathsolver_tests PRIVATE
 target_precompile_headers(mathsolver_tests PRIVATE support/precompiled.hpp)
 set_source_files_properties(support/main.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+include("${PROJECT_SOURCE_DIR}/scripts/cmake/terminal.cmake" OPTIONAL)
 mathsolver_compile_by_folder(mathsolver_tests)
 
 # Optimising these would double the time of a clean build, and test nothing more.
