@@ -84,9 +84,16 @@ mathsolver_compile_by_folder(mathsolver)
 set_source_files_properties("${PROJECT_BINARY_DIR}/embedded.cpp" PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
 
+# The terminal's typesetting has no I/O, and the tests call it too.
+file(GLOB text_sources CONFIGURE_DEPENDS src/cli/text/*.cpp)
+list(REMOVE_ITEM cli_sources ${text_sources})
+add_library(mathsolver_text STATIC ${text_sources})
+target_link_libraries(mathsolver_text PRIVATE mathsolver mathsolver_private)
+mathsolver_compile_by_folder(mathsolver_text)
+
 add_executable(mathsolver_cli ${cli_sources})
 set_target_properties(mathsolver_cli PROPERTIES OUTPUT_NAME mathsolver)
-target_link_libraries(mathsolver_cli PRIVATE mathsolver
+target_link_libraries(mathsolver_cli PRIVATE mathsolver_text mathsolver
   mathsolver_private CLI11::CLI11 PkgConfig::libedit tomlplusplus::tomlplusplus)
 target_precompile_headers(mathsolver_cli REUSE_FROM mathsolver)
 mathsolver_compile_by_folder(mathsolver_cli)
@@ -94,8 +101,8 @@ mathsolver_compile_by_folder(mathsolver_cli)
 set_source_files_properties(src/cli/arguments.cpp src/cli/config_file.cpp PROPERTIES
   COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
-include(scripts/cmake/html.cmake OPTIONAL)
-include(scripts/cmake/quickjs.cmake OPTIONAL)
+include(scripts/cmake/html.cmake)
+include(scripts/cmake/quickjs.cmake)
 
 if(MATHSOLVER_TESTS)
   enable_testing()

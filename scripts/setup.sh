@@ -45,7 +45,7 @@ install_build_tools() {
     install_packages g++ make cmake ninja-build pkgconf ca-certificates \
         "libboost$boost-dev" "libboost-json$boost-dev" "libboost-url$boost-dev" \
         libssl-dev libfmt-dev libcli11-dev libutf8proc-dev doctest-dev zlib1g-dev libseccomp-dev \
-        libedit-dev libtomlplusplus-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libjs-katex \
+        libedit-dev libvterm-dev libtomlplusplus-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libjs-katex \
         python3-venv bubblewrap fonts-wqy-microhei
 }
 

@@ -1,4 +1,5 @@
 find_package(doctest CONFIG REQUIRED)
+pkg_check_modules(vterm REQUIRED IMPORTED_TARGET vterm)
 
 add_executable(three_at_once "${PROJECT_SOURCE_DIR}/docs/examples/three_at_once.cpp")
 target_link_libraries(three_at_once PRIVATE mathsolver::mathsolver)
@@ -7,7 +8,8 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(mathsolver_tests ${test_sources})
 add_dependencies(mathsolver_tests mathsolver_cli three_at_once)
 target_include_directories(mathsolver_tests PRIVATE .)
-target_link_libraries(mathsolver_tests PRIVATE mathsolver mathsolver_private doctest::doctest)
+target_link_libraries(mathsolver_tests PRIVATE mathsolver mathsolver_private doctest::doctest
+  mathsolver_text PkgConfig::vterm)
 target_compile_definitions(mathsolver_tests PRIVATE
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   MATHSOLVER_PROGRAM="$<TARGET_FILE:mathsolver_cli>"
@@ -16,7 +18,6 @@ target_compile_definitions(mathsolver_tests PRIVATE
 target_precompile_headers(mathsolver_tests PRIVATE support/precompiled.hpp)
 set_source_files_properties(support/main.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
-include("${PROJECT_SOURCE_DIR}/scripts/cmake/terminal.cmake" OPTIONAL)
 mathsolver_compile_by_folder(mathsolver_tests)
 
 # Optimising these would double the time of a clean build, and test nothing more.

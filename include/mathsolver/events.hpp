@@ -18,7 +18,8 @@ struct ThinkingDelta {
     std::string text;
 };
 
-/// The next piece of code that the model is writing. RunStarted then brings the whole of it.
+/// The next piece of code that the model is writing. An empty one begins each call, and
+/// RunStarted then brings the whole of what runs.
 struct CodeDelta {
     std::string language; ///< As in Run.
     std::string text;

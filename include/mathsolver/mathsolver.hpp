@@ -6,6 +6,7 @@
 #include <mathsolver/events.hpp>
 #include <mathsolver/grading.hpp>
 #include <mathsolver/options.hpp>
+#include <mathsolver/remote_sandboxes.hpp>
 #include <mathsolver/report.hpp>
 #include <mathsolver/sandbox.hpp>
 #include <mathsolver/solution.hpp>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "anthropic/api_error.hpp"
-#include "anthropic/redactor.hpp"
 #include "anthropic/throttle.hpp"
+#include "base/redactor.hpp"
 #include "net/http_client.hpp"
 
 namespace mathsolver::anthropic {
@@ -20,7 +20,7 @@ public:
     Task<net::Response> send(const net::Request& request, Seconds timeout, ErrorContext context,
                              const Throttle::Pass& pass);
 
-    [[nodiscard]] const Redactor& redactor() const { return redactor_; }
+    [[nodiscard]] const base::Redactor& redactor() const { return redactor_; }
 
     // The server limits these separately.
     Throttle messages;
@@ -29,7 +29,7 @@ public:
 private:
     net::Request template_;
     net::HttpClient http_;
-    Redactor redactor_;
+    base::Redactor redactor_;
     bool has_credential_;
 };
 

@@ -6,7 +6,7 @@
 namespace mathsolver::anthropic {
 
 MessageStream::MessageStream(net::Response response, MessageAssembler& assembler,
-                             const Redactor& redactor, Patience patience)
+                             const base::Redactor& redactor, Patience patience)
     : response_(std::move(response)), assembler_(assembler), redactor_(redactor),
       patience_(patience) {}
 

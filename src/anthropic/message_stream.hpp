@@ -1,8 +1,8 @@
 #pragma once
 
 #include "anthropic/message_assembler.hpp"
-#include "anthropic/redactor.hpp"
 #include "anthropic/retry_policy.hpp"
+#include "base/redactor.hpp"
 #include "net/http_client.hpp"
 
 namespace mathsolver::anthropic {
@@ -11,8 +11,8 @@ namespace mathsolver::anthropic {
 class MessageStream {
 public:
     /// The assembler is the caller's, so that what arrived outlives a stream that breaks.
-    MessageStream(net::Response response, MessageAssembler& assembler, const Redactor& redactor,
-                  Patience patience);
+    MessageStream(net::Response response, MessageAssembler& assembler,
+                  const base::Redactor& redactor, Patience patience);
 
     /// The next change to the message, or nothing once it is complete. Throws Error, with the
     /// request's id, if the stream fails, stalls or ends early.
@@ -27,7 +27,7 @@ private:
     net::Response response_;
     net::SseDecoder decoder_;
     MessageAssembler& assembler_;
-    const Redactor& redactor_;
+    const base::Redactor& redactor_;
     Patience patience_;
     std::string_view undecoded_;
 };

@@ -61,7 +61,7 @@ Plan::Plan(const Options& options, const BatchOptions& batch, const std::atomic<
 
 Key Plan::copy_problems(const Options& options, const BatchOptions& batch,
                         const std::atomic<bool>& abandoned) {
-    const anthropic::Redactor redactor(options);
+    const base::Redactor redactor(options);
     const std::string settings = solving_settings(options);
     std::unordered_map<Key, int> repeats;
     std::set<std::string> unseen = only_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "anthropic/redactor.hpp"
+#include "base/redactor.hpp"
 #include "batch/batch_folder.hpp"
 
 #include <atomic>

@@ -258,7 +258,10 @@ void Dialogue::on_update(anthropic::Update& update) {
 void Dialogue::on_block_started(std::size_t position) {
     const json::value& block = attempt_->content()[position];
     job_.progress.waiting_for(activity_during(string_field(block, "type")));
-    code_readers_[position] = CodeReader::for_tool(string_field(block, "name"));
+    auto& reader = code_readers_[position] = CodeReader::for_tool(string_field(block, "name"));
+    if (reader) {
+        job_.progress.emit(CodeDelta{std::string(reader->language()), ""});
+    }
     if (call_begun_ && string_field(block, "type") == "tool_use") {
         call_begun_(string_field(block, "name"));
     }

@@ -2,6 +2,7 @@
 
 #include "anthropic/models.hpp"
 #include "base/embedded.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 
@@ -24,15 +25,20 @@ bool model_takes_images(const Options& options) {
 anthropic::Transcript opening(const Options& options, std::string instructions,
                               const json::array& client_tools) {
     anthropic::Transcript transcript;
-    transcript.system = std::move(instructions) + "\n";
+    std::string place;
     switch (place_of(options)) {
     case sandbox::Place::hosted:
-        transcript.system += prompt("hosted");
+        place = prompt("hosted");
         transcript.tools.push_back(anthropic::hosted_tool(options));
         break;
-    case sandbox::Place::none: transcript.system += prompt("no_sandbox"); break;
-    case sandbox::Place::ours: transcript.system += prompt("own_sandbox"); break;
+    case sandbox::Place::none: place = prompt("no_sandbox"); break;
+    case sandbox::Place::ours: place = prompt("own_sandbox"); break;
     }
+    const bool has_network =
+        options.sandbox_network && !options.sandbox.empty() && options.sandbox != "local";
+    base::replace_all(place, "{network}",
+                      has_network ? "" : " There is no network, so nothing can be installed.");
+    transcript.system = std::move(instructions) + "\n" + place;
     if (!options.sandbox_packages.empty()) {
         transcript.system += "\nThese packages are installed too: " + options.sandbox_packages;
     }

@@ -52,8 +52,9 @@ TEST_CASE_FIXTURE(Scene, "events arrive in the order of the work") {
         }
     }
     CHECK(kinds == std::vector{Event(RequestStarted()).index(), Event(ThinkingDelta()).index(),
-                               Event(TextDelta()).index(), Event(RunStarted()).index(),
-                               Event(RunFinished()).index(), Event(TextDelta()).index()});
+                               Event(TextDelta()).index(), Event(CodeDelta()).index(),
+                               Event(RunStarted()).index(), Event(RunFinished()).index(),
+                               Event(TextDelta()).index()});
     CHECK(seen<FileFinished>().size() == 1);
 }
 
