@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/live_view.hpp"
 #include "cli/remote_doctor.hpp"
+#include "interpreter/interpreter.hpp"
 #include "report/layout.hpp"
 #include "sandbox/remote/providers.hpp"
 #include "sandbox/runtime.hpp"
@@ -48,6 +49,7 @@ public:
             };
             co_await try_remote_sandbox(options_, found);
         }
+        co_await script_interpreter();
         if (model_settings() && arguments_.live) {
             co_await live_request();
         }
@@ -166,6 +168,13 @@ private:
         } else {
             say("Local sandbox", State::works, "ran Python, confined by bubblewrap");
         }
+    }
+
+    Task<> script_interpreter() {
+        const std::string trouble = co_await interpreter::diagnose(options_);
+        const State failed = options_.interpreter ? State::broken : State::absent;
+        say("Interpreter", trouble.empty() ? State::works : failed,
+            trouble.empty() ? "QuickJS ran a script in a confined process" : trouble);
     }
 
     bool model_settings() {

@@ -7,6 +7,7 @@ TEST_CASE_FIXTURE(Scene, "doctor sends nothing unless asked") {
     program.finish();
     CHECK(program.out == Has("✓ Formula engine"));
     CHECK(program.out == Has("✓ Model"));
+    CHECK(program.out == Has(" Interpreter: "));
     CHECK(api.server().connections() == 0);
     CHECK(files_below(folder.path()).empty());
 }
