@@ -35,8 +35,8 @@ private:
         const auto executor = co_await asio::this_coro::executor;
         const auto began = Clock::now();
         sandbox_ = open_sandbox(executor, options_);
-        const Execution first =
-            co_await sandbox_->execute("sleep 600 >/dev/null 2>&1 & echo $! >/tmp/job", limit);
+        const std::string first_command = "sleep 600 >/dev/null 2>&1 & echo $! >/tmp/job";
+        const Execution first = co_await sandbox_->execute(first_command, limit);
         if (first.exit_code != 0) {
             throw Error(ErrorKind::sandbox,
                         "a command failed: " + base::excerpt(first.output, 300));
@@ -48,7 +48,8 @@ private:
                            options_.sandbox_network ? "open" : "set to be blocked"));
 
         subject_ = "Remote processes";
-        const Execution job = co_await sandbox_->execute("kill $(cat /tmp/job)", limit);
+        const std::string job_command = "kill $(cat /tmp/job)";
+        const Execution job = co_await sandbox_->execute(job_command, limit);
         if (job.exit_code == 0) {
             found_(subject_, true, "they outlast a command, so Python keeps its variables");
         } else {

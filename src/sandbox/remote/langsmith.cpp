@@ -94,7 +94,10 @@ public:
                      most_bytes);
     }
 
-    Task<> renew(Seconds /*ttl*/) override { co_await execute("true", Seconds(10)); }
+    Task<> renew(Seconds /*ttl*/) override {
+        const std::string nothing = "true";
+        co_await execute(nothing, Seconds(10));
+    }
 
     Task<bool> remove() override {
         Exchange exchange = to("DELETE", "/boxes/" + name());

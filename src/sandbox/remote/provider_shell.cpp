@@ -34,7 +34,8 @@ Task<Execution> ProviderShell::execute(std::string command, Seconds timeout) {
 Task<Transfer> ProviderShell::upload(std::string path, std::string content) {
     if (content.size() > small_upload) {
         // This makes the folders, and names any fault of the path alike for all providers.
-        Transfer begun = co_await Sandbox::upload(path, "");
+        const std::string empty;
+        Transfer begun = co_await Sandbox::upload(path, empty);
         bool sent = false;
         std::optional<Error> ignored;
         if (begun.error.empty()) {

@@ -12,7 +12,7 @@ struct AtProvider {
     explicit AtProvider(const StandIn& stand_in) : provider(stand_in) {}
 
     int run(const std::vector<std::string>& words) {
-        Launch launch = store.use_in(keyless_mathsolver_in(folder, words));
+        const Launch launch = store.use_in(keyless_mathsolver_in(folder, words));
         Program program(has_keys ? provider.reachable_from(launch) : launch);
         const int status = program.finish();
         out = program.out;
