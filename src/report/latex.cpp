@@ -83,7 +83,7 @@ public:
         if (out_.ends_with("\\ ")) {
             out_ += "{}";
         }
-        const std::string latex(base::trim(out_));
+        std::string latex(base::trim(out_));
         if (!has_loose_rows_ && !has_loose_columns_) {
             return latex;
         }

@@ -92,10 +92,9 @@ std::string Macros::expand(const std::string& latex) {
             replacement = call(found->second, rest);
             // As an exponent it must stay one piece, and it must not run on what comes before.
             const char last = at > 0 ? text[at - 1] : ' ';
-            replacement = base::is_one_of(last, "^_")
-                              ? "{" + replacement + "}"
-                              : (base::is_letter(last) ? " " : "") + replacement +
-                                    (letters_at(rest, 0).empty() ? "" : " ");
+            const bool is_script = base::is_one_of(last, "^_");
+            replacement.insert(0, is_script ? "{" : (base::is_letter(last) ? " " : ""));
+            replacement += is_script ? "}" : (letters_at(rest, 0).empty() ? "" : " ");
         } else {
             at += 2;
             continue;

@@ -30,7 +30,8 @@ Style::Style(const Options& options) : code(options.code) {
 
 std::string render_report(const Solution& solution, const Style& style, const Place& place) {
     const Markup markup{style.frame != nullptr, style.report->has_table()};
-    std::string content = style.report->fill(sections_of(solution, {markup, style.code}, place));
+    const std::string content =
+        style.report->fill(sections_of(solution, {markup, style.code}, place));
     return style.frame ? style.frame->opening(solution.problem) + content + style.frame->closing()
                        : content;
 }

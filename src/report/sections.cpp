@@ -103,6 +103,7 @@ private:
 
     [[nodiscard]] std::string earlier_questions() const {
         std::vector<std::string> items;
+        items.reserve(solution_.earlier_questions.size());
         for (const auto& question : solution_.earlier_questions) {
             items.emplace_back(markup_.phrase(question));
         }
