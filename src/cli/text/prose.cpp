@@ -133,8 +133,8 @@ Prose::Step Prose::line_start(std::string_view text) {
         heading_ = true;
         return run + 1;
     }
-    if (run == 1 && is_one_of(c, "*-")) {
-        emit("• ");
+    if (run == 1 && is_one_of(c, "*->")) {
+        emit(c == '>' ? "▎ " : "• "); // A quote must not look like the prompt.
         return 2;
     }
     return 0;
