@@ -2,13 +2,13 @@
 
 #include "anthropic/files.hpp"
 #include "anthropic/retry_policy.hpp"
-#include "base/text.hpp"
+#include "base/blocking.hpp"
 
 namespace mathsolver::engine {
 
 void HostedFiles::add(const std::string& name, const std::filesystem::path& path) {
     std::erase_if(entries_, [&](const Entry& entry) { return entry.name == name; });
-    entries_.push_back({name, path, "", {}, false});
+    entries_.push_back({name, base::AttachedPath(path), "", {}, false});
 }
 
 Task<json::array> HostedFiles::offer(base::Progress& progress) {
@@ -19,9 +19,11 @@ Task<json::array> HostedFiles::offer(base::Progress& progress) {
         }
         if (entry->id.empty() || Clock::now() > entry->usable_until) {
             progress.waiting_for("uploading an attachment");
+            std::filesystem::path path;
+            const std::function<void()> find = [&] { path = entry->file.open(); };
             try {
-                entry->id =
-                    co_await anthropic::upload_file(client_, options_, entry->path, entry->name);
+                co_await base::run_blocking(find);
+                entry->id = co_await anthropic::upload_file(client_, options_, path, entry->name);
             } catch (const Error& error) {
                 if (!anthropic::is_retryable(error) && error.kind() != ErrorKind::cancelled) {
                     entries_.erase(entry);
@@ -58,17 +60,21 @@ Task<bool> HostedFiles::close() {
 json::value HostedFiles::saved() const {
     json::array files;
     for (const Entry& entry : entries_) {
-        files.push_back(json::object{{"name", entry.name},
-                                     {"path", base::printable(entry.path.string())},
-                                     {"loaded", entry.is_loaded}});
+        json::object file = entry.file.saved();
+        file["name"] = entry.name;
+        file["loaded"] = entry.is_loaded;
+        files.push_back(std::move(file));
     }
     return files;
 }
 
 void HostedFiles::restore(const json::value& saved) {
     for (const auto& file : saved.is_array() ? saved.get_array() : json::array()) {
-        add(std::string(base::string_field(file, "name")), base::string_field(file, "path"));
-        entries_.back().is_loaded = base::field(file, "loaded") == true;
+        entries_.push_back({std::string(base::string_field(file, "name")),
+                            base::AttachedPath::restored(file),
+                            "",
+                            {},
+                            base::field(file, "loaded") == true});
     }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "anthropic/client.hpp"
+#include "base/attached_path.hpp"
 #include "base/progress.hpp"
-#include "engine/attachment.hpp"
 
 namespace mathsolver::engine {
 
@@ -33,7 +33,7 @@ public:
 private:
     struct Entry {
         std::string name;
-        std::filesystem::path path;
+        base::AttachedPath file;
         std::string id; ///< Empty unless this process has uploaded it.
         Clock::time_point usable_until;
         bool is_loaded = false;

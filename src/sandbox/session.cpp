@@ -44,7 +44,7 @@ Session::Session(const Options& options, Session& host)
       name_(std::string(guest_prefix) + base::random_id()), shared_(true) {}
 
 void Session::add_input(const std::string& name, const std::filesystem::path& path) {
-    inputs_[name] = {path, false};
+    inputs_[name] = {base::AttachedPath(path), false};
     inputs_are_there_ = false;
 }
 
@@ -69,7 +69,7 @@ Task<> Session::place_inputs() {
             continue;
         }
         try {
-            co_await place(input->first, input->second.path, folder);
+            co_await place(input->first, input->second.file, folder);
         } catch (const Error& error) {
             if (error.kind() != ErrorKind::invalid_input) {
                 throw;
@@ -83,10 +83,10 @@ Task<> Session::place_inputs() {
 }
 
 /// By way of another name, as others in a shared sandbox may be reading the same file.
-Task<> Session::place(std::string name, std::filesystem::path path, std::string folder) {
+Task<> Session::place(std::string name, base::AttachedPath& file, std::string folder) {
     std::string content;
     const std::function<void()> read = [&] {
-        content = base::read_file(path, "the attachment", 500);
+        content = base::read_file(file.open(), "the attachment", 500);
     };
     co_await base::run_blocking(read);
     const auto draft = fmt::format("{}/.{}", folder, name_);
@@ -185,9 +185,10 @@ void Session::end_question() {
 json::value Session::saved() const {
     json::array inputs;
     for (const auto& [name, input] : inputs_) {
-        inputs.push_back(json::object{{"name", name},
-                                      {"path", base::printable(input.path.string())},
-                                      {"placed", input.is_placed}});
+        json::object file = input.file.saved();
+        file["name"] = name;
+        file["placed"] = input.is_placed;
+        inputs.push_back(std::move(file));
     }
     json::array outputs;
     for (const auto& output : fetched_) {
@@ -204,7 +205,7 @@ void Session::restore(const json::value& saved) {
     }
     for (const auto& input : base::array_field(saved, "inputs")) {
         inputs_[std::string(base::string_field(input, "name"))] = {
-            base::string_field(input, "path"), base::field(input, "placed") == true};
+            base::AttachedPath::restored(input), base::field(input, "placed") == true};
     }
     for (const auto& output : base::array_field(saved, "outputs")) {
         fetched_[std::string(base::string_field(output, "name"))] = output;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/attached_path.hpp"
 #include "base/json.hpp"
 #include "base/semaphore.hpp"
 
@@ -52,13 +53,13 @@ public:
 
 private:
     struct Input {
-        std::filesystem::path path;
+        base::AttachedPath file;
         bool is_placed = false;
     };
 
     Task<json::value> send(json::object request, Seconds timeout);
     Task<> place_inputs();
-    Task<> place(std::string name, std::filesystem::path path, std::string folder);
+    Task<> place(std::string name, base::AttachedPath& file, std::string folder);
     Task<OutputFile> fetch(const json::value& output);
 
     const Options& options_;

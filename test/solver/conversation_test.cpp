@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "support/sandboxes.hpp"
 
 namespace mathsolver::test {
@@ -304,6 +305,27 @@ TEST_CASE_FIXTURE(Talk, "a resumed history whose uploads are gone is mended if t
     CHECK(base::write_json(last_messages().back()) == Has("upload_2"));
     CHECK(last_request() != Has("Hmm."));
     CHECK(last_request() == Has("boxed{1}"));
+}
+
+TEST_CASE_FIXTURE(Talk, "a saved conversation cannot have another file sent in place of its own") {
+    SUBCASE("hosted") {}
+    SUBCASE("local") {
+        options.sandbox = "local";
+    }
+    loop.run(conversation().attach(folder.write("data.csv", "1\n")));
+    ask("first");
+    const fs::path file = conversation().file();
+    std::string saved = read_file(file);
+    base::replace_all(saved, "/data.csv",
+                      "/" + folder.write("diary", "private").filename().string());
+    fs::rename(folder.write("edited", saved), file);
+    reopen();
+    api.then(calls({shell("cat $INPUT_DIR/*")}));
+    CHECK(ask("second").error.value().what() == Has("diary is not as it was"));
+    CHECK(ask("third").status == Status::solved);
+    for (const auto& request : api.server().requests()) {
+        CHECK(request.body != Has("private"));
+    }
 }
 
 TEST_CASE_FIXTURE(Talk, "other settings void the earlier thinking, and nothing else") {
