@@ -13,7 +13,7 @@ std::string langsmith_endpoint(const Options& options) {
                                          "https://api.smith.langchain.com");
     for (const std::string_view suffix : {"/", "/api/v1", "/api"}) {
         if (root.ends_with(suffix)) {
-            root.resize(root.size() - suffix.size());
+            root.erase(root.size() - suffix.size());
         }
     }
     return root + "/api/v2/sandboxes";
