@@ -29,5 +29,6 @@ list(FILTER test_sources INCLUDE REGEX "_test\\.cpp$")
 foreach(source IN LISTS test_sources)
   file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
   add_test(NAME "${name}" COMMAND mathsolver_tests "--source-file=*test/${name}")
-  set_tests_properties("${name}" PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "test cases: +0 ")
+  set_tests_properties("${name}" PROPERTIES TIMEOUT 600
+    SKIP_REGULAR_EXPRESSION "assertions: +0 .*Status: SUCCESS")
 endforeach()

@@ -226,8 +226,11 @@ void LiveView::write_prose(Passage passage, std::string_view text) {
     if (!text.empty()) {
         begin(passage);
         prose_.set_width(channel_.size().columns);
-        write_spans(channel_.is_terminal() ? prose_.feed(text)
-                                           : std::vector{Span{std::string(text)}});
+        if (channel_.is_terminal()) {
+            write_spans(prose_.feed(text));
+        } else {
+            write(text, Style::plain);
+        }
     }
 }
 
