@@ -280,4 +280,18 @@ TEST_CASE_FIXTURE(Local, "packages are installed from outside, and are read-only
     CHECK(with_packages("extra,absent") == Has("could not install extra, absent. Check"));
 }
 
+TEST_CASE_FIXTURE(Scene,
+                  "a client that leaves after the greeting does not cost Python its variables") {
+    const SandboxStore store;
+    options.sandbox = "local";
+    api.then(calls(
+        {python("kept = 42"),
+         shell("python3 -c \"import glob, select, socket; s = socket.socket(socket.AF_UNIX); "
+               "s.connect(*glob.glob('/tmp/.mathsolver/*.socket')); select.select([s], [], [])\""),
+         python("print(kept)")}));
+    const Solution solution = solve();
+    CHECK(solution.runs.at(1).exit_code == 0);
+    CHECK(solution.runs.at(2).output == "42\n");
+}
+
 } // namespace mathsolver::test

@@ -56,8 +56,9 @@ public:
 
     /// CI has installed everything, and may skip nothing.
     [[nodiscard]] bool can_run() const {
-        if (!missing_.empty()) {
-            CHECK_MESSAGE(std::getenv("CI") == nullptr, missing_);
+        if (!missing_.empty() && std::getenv("CI") != nullptr) {
+            FAIL_CHECK(missing_);
+        } else if (!missing_.empty()) {
             MESSAGE("skipped: ", missing_);
         }
         return missing_.empty();

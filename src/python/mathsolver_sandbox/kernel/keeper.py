@@ -20,12 +20,14 @@ _WARM_MODULES = ("numpy", "sympy", "mpmath")
 _POLL_SECONDS = 0.5
 
 
-def _serve_call(connection: socket.socket, interpreter: Interpreter) -> None:
-    pipes = socket.recv_fds(connection, 1, 1)[1]
-    if not pipes:
-        return
-    with connection.makefile("rb") as requests:
-        code = json.loads(requests.readline())["code"]
+def _serve_call(connection: socket.socket, interpreter: Interpreter) -> bool:
+    """False if the client left without sending code, as one that only warms up does."""
+    try:
+        pipes = socket.recv_fds(connection, 1, 1)[1]
+        with connection.makefile("rb") as requests:
+            code = json.loads(requests.readline())["code"]
+    except (OSError, ValueError):
+        return False
     with open(pipes[0], "wb") as pipe, open(os.devnull, "wb") as nowhere:
         for number in (1, 2):
             os.dup2(pipe.fileno(), number)
@@ -37,6 +39,7 @@ def _serve_call(connection: socket.socket, interpreter: Interpreter) -> None:
             os.dup2(nowhere.fileno(), number)
     with suppress(OSError):
         connection.sendall(encode(ending))
+    return True
 
 
 def _work(keeper: socket.socket, figures: Figures) -> None:
@@ -50,8 +53,8 @@ def _work(keeper: socket.socket, figures: Figures) -> None:
     while connections := socket.recv_fds(keeper, 1, 1)[1]:
         with socket.socket(fileno=connections[0]) as connection:
             connection.set_inheritable(False)
-            _serve_call(connection, interpreter)
-        keeper.sendall(b"\0")
+            ran = _serve_call(connection, interpreter)
+        keeper.sendall(bytes([ran]))
 
 
 class _Worker:
@@ -84,14 +87,15 @@ class _Worker:
     def serve(self, connection: socket.socket, socket_path: str) -> None:
         """Raises OSError, before anything is run, if the client has left."""
         connection.sendall(encode({"worker": self._pid, "fresh": self._fresh}))
-        self._fresh = False
         socket.send_fds(self._channel, [b"\0"], [connection.fileno()])
         # The worker's children may hold the channel open after its death.
         while self.is_alive():
             if not os.path.exists(socket_path):
                 self.kill()
             with suppress(OSError):
-                if select.select([self._channel], [], [], 0.05)[0] and self._channel.recv(1):
+                ready = select.select([self._channel], [], [], 0.05)[0]
+                if ready and (ran := self._channel.recv(1)):
+                    self._fresh = self._fresh and not ran[0]
                     return
         connection.sendall(encode({"exit_code": self._status, "died": True}))
 
