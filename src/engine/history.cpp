@@ -114,8 +114,9 @@ void close_unfinished_turn(json::array& messages, std::size_t first) {
 }
 
 bool remove_earlier_uploads(json::array& messages) {
-    std::size_t last_turn = messages.size();
-    while (last_turn > 0 && !is_question(messages[--last_turn])) {
+    std::size_t last_turn = 0;
+    for (std::size_t i = 0; i < messages.size(); ++i) {
+        last_turn = is_question(messages[i]) ? i : last_turn;
     }
     return remove_blocks(messages, 0, last_turn, [](const json::value& block) {
         return type_of(block) == "container_upload";
