@@ -25,6 +25,7 @@ class Measure:
 
 def environment(base_url: str = "") -> dict[str, str]:
     clean = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
+    clean["XDG_CONFIG_HOME"] = os.devnull
     model = {"ANTHROPIC_BASE_URL": base_url, "ANTHROPIC_API_KEY": "dummy-key"}
     return clean | model if base_url else clean
 
