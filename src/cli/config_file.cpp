@@ -4,6 +4,7 @@
 #include "base/redactor.hpp"
 #include "base/settings.hpp"
 #include "base/text.hpp"
+#include "base/user_folder.hpp"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
@@ -89,12 +90,8 @@ void apply_entry(std::string name, const toml::node& value, const fs::path& file
 } // namespace
 
 fs::path config_path() {
-    const fs::path chosen = folder_in("XDG_CONFIG_HOME");
-    const fs::path home = folder_in("HOME");
-    if (chosen.empty() && home.empty()) {
-        return {};
-    }
-    return (chosen.empty() ? home / ".config" : chosen) / "mathsolver" / "config.toml";
+    const auto folder = base::user_folder("XDG_CONFIG_HOME", ".config");
+    return folder.is_absolute() ? folder / "config.toml" : fs::path();
 }
 
 void apply_config(const fs::path& file, Arguments& arguments) {

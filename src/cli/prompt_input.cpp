@@ -2,6 +2,7 @@
 
 #include "base/redactor.hpp"
 #include "base/text.hpp"
+#include "base/user_folder.hpp"
 #include "cli/approval_prompt.hpp"
 #include "cli/plain_input.hpp"
 #include "cli/terminal/completion.hpp"
@@ -14,12 +15,8 @@ namespace {
 constexpr const char* question_prompt = "> ";
 
 std::filesystem::path history_file() {
-    const auto state = variable("XDG_STATE_HOME");
-    if (state.starts_with('/')) {
-        return std::filesystem::path(state) / "mathsolver/history";
-    }
-    const std::filesystem::path home = variable("HOME");
-    return home.empty() ? home : home / ".local/state/mathsolver/history";
+    const auto folder = base::user_folder("XDG_STATE_HOME", ".local/state");
+    return folder.empty() ? folder : folder / "history";
 }
 
 std::string history_entry(std::string_view line, const base::Redactor& redactor) {

@@ -3,6 +3,7 @@
 #include "base/atomic_file.hpp"
 #include "base/json.hpp"
 #include "base/read_file.hpp"
+#include "base/user_folder.hpp"
 
 #include <mathsolver/error.hpp>
 
@@ -24,12 +25,8 @@ constexpr auto note_file = "note.json";
 constexpr int note_format = 1;
 
 fs::path ledger_folder() {
-    const char* state = std::getenv("XDG_STATE_HOME");
-    const char* home = std::getenv("HOME");
-    const fs::path root = state != nullptr && *state == '/'
-                              ? fs::path(state)
-                              : fs::path(home != nullptr ? home : "/") / ".local" / "state";
-    return root / "mathsolver" / "remote";
+    const auto folder = base::user_folder("XDG_STATE_HOME", ".local/state");
+    return (folder.empty() ? "/.local/state/mathsolver" : folder) / "remote";
 }
 
 std::int64_t unix_time() {
