@@ -7,15 +7,13 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 namespace mathsolver::sandbox {
 namespace {
 
-class E2b final : public HttpProvider {
+class E2b final : public ProviderWithIds {
 public:
     E2b(const Options& options, const std::string& name)
-        : HttpProvider(
+        : ProviderWithIds(
               {"E2B", "X-API-Key", "E2B_API_KEY", provider_variable(options, {"E2B_API_KEY"}),
                provider_variable(options, {"E2B_API_URL"}, "https://api." + usual_domain(options))},
               options, name) {}
@@ -100,24 +98,12 @@ public:
         co_await ask_sandbox(exchange);
     }
 
-    Task<bool> remove() override {
-        std::set<std::string> ids;
-        if (id_.empty() || creations_ > 1) {
-            co_await list(ids);
-        }
-        if (!id_.empty()) {
-            ids.insert(id_);
-        }
-        bool existed = false;
-        for (const std::string& id : ids) {
-            Exchange exchange = to("DELETE", route(id));
-            const bool deleted = co_await look(exchange);
-            existed = existed || deleted;
-        }
-        co_return existed;
+private:
+    Task<bool> remove_one(std::string id) override {
+        Exchange exchange = to("DELETE", route(id));
+        co_return co_await look(exchange);
     }
 
-private:
     static std::string usual_domain(const Options& options) {
         return provider_variable(options, {"E2B_DOMAIN"}, "e2b.app");
     }
@@ -126,7 +112,7 @@ private:
         return "/sandboxes/" + net::encode_segment(id);
     }
 
-    Task<> list(std::set<std::string>& ids) {
+    Task<> list(std::set<std::string>& ids) override {
         Exchange exchange =
             to("GET", "/v2/sandboxes?metadata=" + net::encode_segment("mathsolver=" + name()));
         co_await ask(exchange);
@@ -173,11 +159,9 @@ private:
         return exchange;
     }
 
-    std::string id_;
     std::string token_;
     std::string daemon_;
     bool needs_user_ = false; ///< Daemons before 0.4 have no default one.
-    int creations_ = 0;
 };
 
 } // namespace

@@ -297,4 +297,20 @@ Error HttpProvider::failed_to_start(std::string_view state, std::string_view rea
                         base::excerpt(base::Redactor(options_).redact(reason), 300))};
 }
 
+Task<bool> ProviderWithIds::remove() {
+    std::set<std::string> ids;
+    if (id_.empty() || creations_ > 1) {
+        co_await list(ids);
+    }
+    if (!id_.empty()) {
+        ids.insert(id_);
+    }
+    bool existed = false;
+    for (const std::string& id : ids) {
+        const bool removed = co_await remove_one(id);
+        existed = existed || removed;
+    }
+    co_return existed;
+}
+
 } // namespace mathsolver::sandbox

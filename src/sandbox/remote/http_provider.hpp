@@ -6,6 +6,8 @@
 
 #include <functional>
 
+#include <set>
+
 namespace mathsolver::sandbox {
 
 /// One request to a provider, and then its answer.
@@ -87,6 +89,24 @@ private:
     std::string name_;
     std::string endpoint_;
     std::optional<net::HttpClient> client_;
+};
+
+/// For a provider that lets sandboxes share a name, so that a repeated create() may have made two.
+class ProviderWithIds : public HttpProvider {
+public:
+    Task<bool> remove() final;
+
+protected:
+    using HttpProvider::HttpProvider;
+
+    /// Adds the ids of those that have our name.
+    virtual Task<> list(std::set<std::string>& ids) = 0;
+
+    /// False if it was gone already.
+    virtual Task<bool> remove_one(std::string id) = 0;
+
+    std::string id_;
+    int creations_ = 0;
 };
 
 /// The first of these variables that is in Options::sandbox_credentials, or else `otherwise`.

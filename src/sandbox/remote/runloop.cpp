@@ -7,8 +7,6 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 namespace mathsolver::sandbox {
 namespace {
 
@@ -40,13 +38,14 @@ bool allows_nothing(const json::value& egress) {
            });
 }
 
-class Runloop final : public HttpProvider {
+class Runloop final : public ProviderWithIds {
 public:
     Runloop(const Options& options, const std::string& name)
-        : HttpProvider({"Runloop", "Authorization", "RUNLOOP_API_KEY",
-                        provider_variable(options, {"RUNLOOP_API_KEY"}),
-                        provider_variable(options, {"RUNLOOP_BASE_URL"}, "https://api.runloop.ai")},
-                       options, name) {}
+        : ProviderWithIds(
+              {"Runloop", "Authorization", "RUNLOOP_API_KEY",
+               provider_variable(options, {"RUNLOOP_API_KEY"}),
+               provider_variable(options, {"RUNLOOP_BASE_URL"}, "https://api.runloop.ai")},
+              options, name) {}
 
     Task<> create(Seconds ttl) override {
         json::object launch;
@@ -156,29 +155,18 @@ public:
         co_await ask_sandbox(exchange);
     }
 
-    Task<bool> remove() override {
-        std::set<std::string> ids;
-        if (id_.empty() || creations_ > 1) {
-            co_await list(ids);
+private:
+    Task<bool> remove_one(std::string id) override {
+        id_ = id;
+        Exchange exchange = to("POST", route(id) + "/shutdown");
+        try {
+            co_await ask_sandbox(exchange);
+        } catch (const Gone&) {
+            co_return false;
         }
-        if (!id_.empty()) {
-            ids.insert(id_);
-        }
-        bool existed = false;
-        for (const std::string& id : ids) {
-            id_ = id;
-            Exchange exchange = to("POST", route(id) + "/shutdown");
-            try {
-                co_await ask_sandbox(exchange);
-                existed = true;
-            } catch (const Gone&) {
-                continue;
-            }
-        }
-        co_return existed;
+        co_return true;
     }
 
-private:
     static std::string route(std::string_view id) {
         return "/v1/devboxes/" + net::encode_segment(id);
     }
@@ -200,7 +188,7 @@ private:
         co_return exchange.head.status != 408;
     }
 
-    Task<> list(std::set<std::string>& ids) {
+    Task<> list(std::set<std::string>& ids) override {
         for (const char* status : live_statuses) {
             std::string after;
             for (bool more = true; more;) {
@@ -251,9 +239,6 @@ private:
         }
         return required(policy, "id");
     }
-
-    std::string id_;
-    int creations_ = 0;
 };
 
 } // namespace
