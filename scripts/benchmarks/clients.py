@@ -1,0 +1,114 @@
+"""The clients that are compared, the server that they talk to, and how a run is measured."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness import PROGRAM, ROOT, environment
+
+SOURCES = ROOT / "scripts" / "benchmarks" / "sdks"
+TOOLS = ROOT / "build-bench"
+OURS = "mathsolver"
+CLIENTS = (OURS, "Go", "Go, HTTP/2", "TypeScript", "Python")
+
+
+@dataclass(frozen=True)
+class Work:
+    """The fields after `jobs` are those of sdks/server."""
+
+    solves: int = 1
+    jobs: int = 1
+    deltas: int = 300
+    files: int = 2
+    size: int = 50_000
+    pace: int = 0
+    latency: int = 0
+    input: int = 0
+
+    def questions(self) -> list[str]:
+        asked = " ".join(f"{name}={value}" for name, value in list(vars(self).items())[2:])
+        return [f"Problem {number} with {asked}" for number in range(self.solves)]
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Of the whole process."""
+
+    wall: float
+    cpu: float
+    mebibytes: float
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    authority: str
+
+
+def install() -> None:
+    def run(*command: str | Path, folder: Path = TOOLS) -> None:
+        subprocess.run(command, cwd=folder, check=True, stdout=sys.stderr)
+
+    TOOLS.mkdir(exist_ok=True)
+    run("go", "build", "-o", TOOLS, "./...", folder=SOURCES)
+    for name in ("package.json", "typescript_client.mjs"):
+        shutil.copy(SOURCES / name, TOOLS)
+    run("npm", "install", "--silent", "--no-audit", "--no-package-lock")
+    if not (TOOLS / "venv").exists():
+        run(sys.executable, "-m", "venv", "venv")
+    run("venv/bin/python", "-m", "pip", "install", "-q", "-r", SOURCES / "requirements.txt")
+
+
+@contextmanager
+def serving() -> Iterator[Server]:
+    authority = str(TOOLS / "authority.pem")
+    pipe = subprocess.PIPE
+    with subprocess.Popen([TOOLS / "server", authority], stdin=pipe, stdout=pipe) as process:
+        assert process.stdout
+        yield Server(process.stdout.readline().decode().strip(), authority)
+
+
+def _command(client: str, work: Work, server: Server) -> list[str]:
+    if client == OURS:
+        flags = ["--no-check", "--json", "--out", "out", "--ca-file", server.authority]
+        if work.solves == 1:
+            return [PROGRAM, work.questions()[0], *flags]
+        return [PROGRAM, "batch", "questions.txt", "--jobs", str(work.jobs), *flags]
+    program = {
+        "TypeScript": ["node", TOOLS / "typescript_client.mjs"],
+        "Python": [TOOLS / "venv/bin/python", SOURCES / "python_client.py"],
+    }.get(client, [TOOLS / "go_client"])
+    return [*map(str, program), "questions.txt", str(work.jobs), "out"]
+
+
+def _require_whole_job(client: str, work: Work, out: Path) -> None:
+    reports = list(out.glob("reports/*.md" if client == OURS else "*.md"))
+    sizes = [path.stat().st_size for path in out.rglob("*.png")]
+    if len(reports) != work.solves or sizes != [work.size] * (work.solves * work.files):
+        raise RuntimeError(f"{client} did not write every report and file")
+    if reports[0].read_text().count("Factor the") != (work.deltas + 7) // 8:
+        raise RuntimeError(f"{client} lost some of the text")
+
+
+def run(client: str, work: Work, server: Server) -> Cost:
+    variables = environment(server.url) | {
+        "NODE_EXTRA_CA_CERTS" if client == "TypeScript" else "SSL_CERT_FILE": server.authority,
+        "SSL_CERT_DIR": os.devnull,
+        "HTTP2": "1" if client.endswith("HTTP/2") else "0",
+    }
+    # On the checkout's disk: /tmp may be memory, where fsync is free.
+    with tempfile.TemporaryDirectory(dir=TOOLS) as name:
+        folder = Path(name)
+        (folder / "out").mkdir()
+        (folder / "questions.txt").write_text("\n".join(work.questions()))
+        os.sync()
+        measured = [TOOLS / "measure", *_command(client, work, server)]
+        figures = subprocess.check_output(measured, cwd=folder, env=variables)
+        _require_whole_job(client, work, folder / "out")
+    return Cost(*map(float, figures.split()))
