@@ -1,15 +1,20 @@
 find_package(doctest CONFIG REQUIRED)
 pkg_check_modules(vterm REQUIRED IMPORTED_TARGET vterm)
 
-add_executable(three_at_once "${PROJECT_SOURCE_DIR}/docs/examples/three_at_once.cpp")
-target_link_libraries(three_at_once PRIVATE mathsolver::mathsolver)
+file(GLOB examples CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/examples/*.cpp")
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM example)
+  add_executable(${example} "${source}")
+  target_link_libraries(${example} PRIVATE mathsolver::mathsolver)
+  target_compile_options(${example} PRIVATE -O0)
+endforeach()
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(mathsolver_tests ${test_sources})
 add_dependencies(mathsolver_tests mathsolver_cli three_at_once)
 target_include_directories(mathsolver_tests PRIVATE .)
 target_link_libraries(mathsolver_tests PRIVATE mathsolver mathsolver_private doctest::doctest
-  mathsolver_text PkgConfig::vterm)
+  mathsolver_text PkgConfig::vterm ${CMAKE_DL_LIBS})
 target_compile_definitions(mathsolver_tests PRIVATE
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   MATHSOLVER_PROGRAM="$<TARGET_FILE:mathsolver_cli>"
@@ -20,9 +25,8 @@ set_source_files_properties(support/main.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 mathsolver_compile_by_folder(mathsolver_tests)
 
-# Optimising these would double the time of a clean build, and test nothing more.
+# Optimising the tests would double the time of a clean build, and test nothing more.
 target_compile_options(mathsolver_tests PRIVATE -O0)
-target_compile_options(three_at_once PRIVATE -O0)
 
 # One CTest test a file, so that they run side by side and a skipped one is reported.
 list(FILTER test_sources INCLUDE REGEX "_test\\.cpp$")
