@@ -1,11 +1,15 @@
 cmake_minimum_required(VERSION 3.25)
-project(mathsolver VERSION 0.1.0 LANGUAGES CXX)
+project(mathsolver VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "mathematics assistant for the terminal whose answers are tested")
 
+option(MATHSOLVER_CLI "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})
+option(MATHSOLVER_INSTALL "Take part in `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
 option(MATHSOLVER_TESTS "Build the tests and the example" ${PROJECT_IS_TOP_LEVEL})
-option(MATHSOLVER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(MATHSOLVER_SANITIZE OFF CACHE STRING
+    "ON for AddressSanitizer and UndefinedBehaviorSanitizer, or `thread` for ThreadSanitizer")
 option(MATHSOLVER_UNITY "Compile each folder as one file: a faster clean build" ON)
 set(MATHSOLVER_VENV "${PROJECT_SOURCE_DIR}/.venv" CACHE PATH
-    "The Python environment that is tried before the python3 on PATH")
+    "The Python environment that is tried before the user's and the system's, or empty")
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
@@ -20,13 +24,13 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json url)
 find_package(OpenSSL 3 REQUIRED)
 find_package(Threads REQUIRED)
-find_package(fmt CONFIG REQUIRED)
-find_package(CLI11 CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+# A parent project may have built its own.
+if(NOT TARGET fmt::fmt)
+  find_package(fmt CONFIG REQUIRED)
+endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
-find_package(tomlplusplus CONFIG REQUIRED)
-find_package(ZLIB REQUIRED)
 
 # What all of our own targets share, and embedders do not inherit.
 add_library(mathsolver_private INTERFACE)
@@ -42,14 +46,19 @@ target_compile_options(mathsolver_private INTERFACE
   # It takes a source file that is compiled with its folder for a header.
   $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 if(MATHSOLVER_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  set(sanitizers address,undefined)
+  if(MATHSOLVER_SANITIZE STREQUAL "thread")
+    set(sanitizers thread)
+  endif()
+  add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -g1)
   # Recycled coroutine frames would hide a use after free.
   add_compile_definitions(BOOST_ASIO_DISABLE_AWAITABLE_FRAME_RECYCLING _GLIBCXX_ASSERTIONS)
-  add_link_options(-fsanitize=address,undefined)
+  add_link_options(-fsanitize=${sanitizers})
 endif()
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src"
      src/*.py src/*.lark src/*.md src/*.html src/*.css src/*.js src/*.sh)
+list(APPEND embedded ../scripts/requirements.txt)
 list(JOIN embedded "|" embedded_names)
 list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/src/")
 add_custom_command(OUTPUT embedded.cpp
@@ -77,32 +86,27 @@ list(REMOVE_ITEM library_sources ${cli_sources})
 add_library(mathsolver STATIC ${library_sources} "${PROJECT_BINARY_DIR}/embedded.cpp")
 add_library(mathsolver::mathsolver ALIAS mathsolver)
 target_compile_features(mathsolver PUBLIC cxx_std_20)
-target_include_directories(mathsolver PUBLIC include)
-target_link_libraries(mathsolver PUBLIC Boost::json Threads::Threads PRIVATE mathsolver_private)
+# So that a shared library can hold it. The second keeps our own calls direct.
+set(position_independent -fPIC -fno-semantic-interposition)
+target_compile_options(mathsolver PRIVATE ${position_independent})
+target_include_directories(mathsolver PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+# What an installed library links is in scripts/cmake/mathsolverConfig.cmake.in.
+target_link_libraries(mathsolver PUBLIC Boost::json Threads::Threads
+  PRIVATE $<BUILD_INTERFACE:mathsolver_private>)
 target_precompile_headers(mathsolver PRIVATE src/base/precompiled.hpp)
 mathsolver_compile_by_folder(mathsolver)
 set_source_files_properties("${PROJECT_BINARY_DIR}/embedded.cpp" PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
 
-# The terminal's typesetting has no I/O, and the tests call it too.
-file(GLOB text_sources CONFIGURE_DEPENDS src/cli/text/*.cpp)
-list(REMOVE_ITEM cli_sources ${text_sources})
-add_library(mathsolver_text STATIC ${text_sources})
-target_link_libraries(mathsolver_text PRIVATE mathsolver mathsolver_private)
-mathsolver_compile_by_folder(mathsolver_text)
-
-add_executable(mathsolver_cli ${cli_sources})
-set_target_properties(mathsolver_cli PROPERTIES OUTPUT_NAME mathsolver)
-target_link_libraries(mathsolver_cli PRIVATE mathsolver_text mathsolver
-  mathsolver_private CLI11::CLI11 PkgConfig::libedit tomlplusplus::tomlplusplus)
-target_precompile_headers(mathsolver_cli REUSE_FROM mathsolver)
-mathsolver_compile_by_folder(mathsolver_cli)
-# CLI11 and toml++ are slow to optimise, and run once.
-set_source_files_properties(src/cli/arguments.cpp src/cli/config_file.cpp PROPERTIES
-  COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
-
 include(scripts/cmake/html.cmake)
 include(scripts/cmake/quickjs.cmake)
+include(scripts/cmake/program.cmake)
+if(MATHSOLVER_INSTALL)
+  include(scripts/cmake/install.cmake)
+  if(PROJECT_IS_TOP_LEVEL AND MATHSOLVER_CLI)
+    include(scripts/cmake/package.cmake)
+  endif()
+endif()
 
 if(MATHSOLVER_TESTS)
   enable_testing()
