@@ -47,17 +47,8 @@ Task<> end_unless_answered(std::unique_ptr<base::ChildProcess>& worker, const js
 
 } // namespace
 
-std::filesystem::path find_python(const Options& options) {
-    if (!options.python.empty()) {
-        return options.python;
-    }
-    const auto in_venv = std::filesystem::path(MATHSOLVER_VENV) / "bin" / "python";
-    std::error_code missing;
-    return std::filesystem::exists(in_venv, missing) ? in_venv : "python3";
-}
-
 WorkerPool::WorkerPool(asio::any_io_executor executor, const Options& options)
-    : executor_(std::move(executor)), options_(options), python_(find_python(options)),
+    : executor_(std::move(executor)), options_(options),
       places_(std::max(std::thread::hardware_concurrency(), 1U)) {}
 
 Task<json::value> WorkerPool::call(json::value request) {
@@ -102,7 +93,9 @@ Task<> WorkerPool::use(Worker& worker, const json::value& request, json::value& 
 }
 
 Task<> WorkerPool::start(Worker& worker) {
-    started_any_ = true;
+    if (!std::exchange(started_any_, true)) {
+        python_ = find_python(options_);
+    }
     base::Command command;
     // -I keeps a stray sympy.py in the current folder from being imported.
     command.arguments = {python_.string(), "-I", "-c",
@@ -133,9 +126,8 @@ Task<> WorkerPool::start(Worker& worker) {
 
 Error WorkerPool::unusable(std::string_view reason) const {
     return {ErrorKind::python,
-            fmt::format("The Python {} cannot be used ({}). Run scripts/run to set one up, or name "
-                        "one that has sympy, lark and matplotlib with --python.",
-                        base::printable(python_.string()), reason)};
+            fmt::format("The Python {} cannot be used ({}). {}", base::printable(python_.string()),
+                        reason, python_remedy(options_))};
 }
 
 } // namespace mathsolver::cas

@@ -3,13 +3,11 @@
 #include "base/child_process.hpp"
 #include "base/json.hpp"
 #include "base/semaphore.hpp"
+#include "cas/python.hpp"
 
 #include <vector>
 
 namespace mathsolver::cas {
-
-/// The Python that `options` name, else the project's virtual environment, else `python3`.
-std::filesystem::path find_python(const Options& options);
 
 /// Warm SymPy processes, one a core at most, started when first needed.
 class WorkerPool {
@@ -33,7 +31,7 @@ private:
 
     asio::any_io_executor executor_;
     const Options& options_;
-    std::filesystem::path python_;
+    std::filesystem::path python_; ///< Found when the first worker starts.
     base::Semaphore places_;
     std::vector<Worker> idle_;
     bool started_any_ = false;

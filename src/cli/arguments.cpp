@@ -91,6 +91,8 @@ void add_command_options(CLI::App& app, Arguments& arguments) {
 
     app.add_flag("--live", arguments.live, "Also send one small request, with a plot")
         ->group(only_for("doctor"));
+    app.add_flag("--fix", arguments.fix, "First install or repair your Python packages, with pip")
+        ->group(only_for("doctor"));
 }
 
 void read_shard(const std::string& text, BatchOptions& batch) {

@@ -22,7 +22,8 @@ struct Arguments {
     FieldNames fields;                 ///< For `grade` and `batch`.
     BatchOptions batch;
     bool dry_run = false;
-    bool live = false; ///< For `doctor`.
+    bool live = false; ///< For `doctor`, as is the next.
+    bool fix = false;
 
     /// Set by --help and the like: print this, and do nothing else.
     std::optional<std::string> message;

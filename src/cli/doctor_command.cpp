@@ -1,10 +1,10 @@
-#include "anthropic/models.hpp"
 #include "base/blocking.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "cas/worker_pool.hpp"
+#include "cas/python.hpp"
 #include "cli/commands.hpp"
 #include "cli/live_view.hpp"
+#include "cli/python_setup.hpp"
 #include "cli/remote_doctor.hpp"
 #include "interpreter/interpreter.hpp"
 #include "report/layout.hpp"
@@ -38,6 +38,9 @@ public:
 
     Task<Exit> examine() {
         executor_ = co_await asio::this_coro::executor;
+        if (arguments_.fix) {
+            co_await python_environment();
+        }
         output_folder();
         co_await formula_engine();
         co_await local_sandbox();
@@ -83,6 +86,19 @@ private:
         say(subject, works ? State::works : State::broken, works ? good : bad);
     }
 
+    Task<> python_environment() {
+        try {
+            co_await make_python_environment(Setup::always, console_.err);
+        } catch (const Error& error) {
+            if (error.kind() != ErrorKind::python) {
+                throw;
+            }
+            say("Python environment", State::broken, describe(error));
+            co_return;
+        }
+        say("Python environment", State::works, cas::user_environment().string() + " is ready");
+    }
+
     void output_folder() {
         std::error_code error;
         fs::path nearest = fs::absolute(options_.out, error);
@@ -119,7 +135,7 @@ private:
         report("Check", solution->check.verdict == Verdict::verified, "verified the answer",
                solution->check.detail);
         report("Plots", has_figure(*solution), "drew the solution",
-               "no figure was drawn. Install matplotlib for " + python + ".");
+               "no figure was drawn. " + cas::python_remedy(options));
     }
 
     /// The solution if the question was solved. Otherwise it says why not.
@@ -143,11 +159,7 @@ private:
 
     /// That it does not work is a fault only if these settings would use it.
     Task<> local_sandbox() {
-        const bool is_needed =
-            options_.sandbox == "local" ||
-            (options_.sandbox.empty() &&
-             (!options_.sandbox_name.empty() || !anthropic::is_claude(options_.model)));
-        const State lacking = is_needed ? State::broken : State::absent;
+        const State lacking = uses_local_sandbox(options_) ? State::broken : State::absent;
         Options options = options_;
         options.sandbox = "local";
         options.sandbox_name.clear();
@@ -162,9 +174,13 @@ private:
             co_return;
         }
         if (const auto missing = sandbox::missing_packages(found.output); !missing.empty()) {
+            const std::string remedy =
+                cas::uses_system_python(options)
+                    ? "Run mathsolver doctor --fix."
+                    : fmt::format("Install that for {}, readable by all users.",
+                                  cas::find_python(options).string());
             say("Local sandbox", lacking,
-                fmt::format("it starts, but lacks {}. Install that for {}, readable by all users.",
-                            missing, cas::find_python(options).string()));
+                fmt::format("it starts, but lacks {}. {}", missing, remedy));
         } else {
             say("Local sandbox", State::works, "ran Python, confined by bubblewrap");
         }

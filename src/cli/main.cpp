@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/python_setup.hpp"
 
 #include <boost/asio/bind_cancellation_slot.hpp>
 #include <boost/asio/co_spawn.hpp>
@@ -18,7 +19,7 @@ Task<Exit> start_command(const Arguments& arguments, Console& console) {
         {"prompt", prompt_command}, {"solve", solve_command},     {"batch", batch_command},
         {"check", check_command},   {"grade", grade_command},     {"verify", verify_command},
         {"report", report_command}, {"sandbox", sandbox_command}, {"doctor", doctor_command}};
-    return by_name.at(arguments.command)(arguments, console);
+    return with_python(by_name.at(arguments.command)(arguments, console), arguments, console);
 }
 
 /// A signal cancels the command rather than stopping the `io_context`, so that it cleans up.
