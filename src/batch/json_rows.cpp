@@ -3,6 +3,7 @@
 #include "batch/rows.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace mathsolver::batch {
 namespace {
@@ -30,6 +31,7 @@ public:
         line_ = source_.line();
         text_.clear();
         int depth = 0;
+        std::size_t values = 1;
         while (text_.empty() || depth > 0) {
             const char c = take();
             if (c == '"') {
@@ -39,6 +41,8 @@ public:
             } else {
                 depth += static_cast<int>(c == '{' || c == '[');
                 depth -= static_cast<int>(c == '}' || c == ']');
+                values += static_cast<std::size_t>(c == ',' || c == '[' || c == '{');
+                require_shape(depth, values);
                 text_ += c;
             }
         }
@@ -51,10 +55,25 @@ public:
     }
 
 private:
+    void require_shape(int depth, std::size_t values) const {
+        if (std::cmp_greater(depth, base::max_json_depth)) {
+            source_.fail(line_, "the entry that starts here is nested more than 128 deep. Check "
+                                "its brackets");
+        }
+        if (values > max_row_values) {
+            source_.fail(line_, "the entry that starts here has more than 10,000,000 values. "
+                                "Leave out the fields that are not needed");
+        }
+    }
+
     char take() {
         const auto c = source_.get();
-        if (!c || text_.size() > max_row_size) {
+        if (!c) {
             source_.fail(line_, "the entry that starts here never ends. Check its brackets");
+        }
+        if (text_.size() >= max_row_size) {
+            source_.fail(line_, "the entry that starts here is larger than 256 MiB. Check its "
+                                "brackets, or give each problem a line of its own");
         }
         return *c;
     }

@@ -41,10 +41,20 @@ int layout_arguments(std::string_view command) {
     return command == "setlength" || command == "setcounter" ? 2 : -1;
 }
 
+std::string_view name_defined_by(std::string_view definition) {
+    definition.remove_prefix(std::min(definition.find('\\', 1), definition.size() - 1) + 1);
+    return definition.substr(0, definition.find_first_of("}{#[ "));
+}
+
 class LatexReader {
 public:
     LatexReader(TextSource& source, SheetBuilder& sheet) : source_(source), sheet_(sheet) {
+        std::size_t size = 0;
         while (const auto line = source.get_line()) {
+            size += line->size() + 1;
+            if (size > max_held_text) {
+                source.fail(0, "a LaTeX sheet may have at most 16 MiB. Split it");
+            }
             std::size_t end = 0;
             while (end < line->size() && (*line)[end] != '%') {
                 end += (*line)[end] == '\\' ? 2U : 1U;
@@ -83,7 +93,9 @@ private:
         int items = 0;
     };
 
+    /// Enough of it to tell what it is.
     static std::string_view title_in(std::string_view text) {
+        text = text.substr(0, 200);
         return text.substr(0, text.find('}'));
     }
 
@@ -118,7 +130,7 @@ private:
             for (const auto line : base::split(take(start), '\n')) {
                 if (line.starts_with("\\newcommand") || line.starts_with("\\DeclareMathOperator") ||
                     line.starts_with("\\def")) {
-                    macros_.push_back(line);
+                    macros_.emplace(name_defined_by(line), line);
                 }
             }
             take(begin.size());
@@ -127,12 +139,8 @@ private:
     }
 
     void define_if_macro(std::string_view name) {
-        for (const auto definition : macros_) {
-            const auto own =
-                definition.substr(std::min(definition.find('\\', 1), definition.size() - 1) + 1);
-            if (own.substr(0, own.find_first_of("}{#[ ")) == name) {
-                sheet_.add_definition(definition);
-            }
+        for (auto [macro, end] = macros_.equal_range(name); macro != end; ++macro) {
+            sheet_.add_definition(macro->second);
         }
     }
 
@@ -216,7 +224,7 @@ private:
     std::string text_;
     std::string_view rest_;
     std::size_t line_ = 1;
-    std::vector<std::string_view> macros_;
+    std::multimap<std::string_view, std::string_view> macros_; ///< Definitions, by name.
     std::vector<List> lists_;
     bool items_are_problems_ = true;
 };

@@ -110,9 +110,9 @@ private:
             source_.fail(0, "it is read as text, which has no columns to name. If it is a table, "
                             "add --input-format csv");
         }
-        batch::SheetBuilder sheet(options_.preamble, [this](Problem problem, std::size_t line) {
-            accept(std::move(problem), line);
-        });
+        batch::SheetBuilder sheet(
+            source_, options_.preamble,
+            [this](Problem problem, std::size_t line) { accept(std::move(problem), line); });
         return format == "latex" ? batch::read_latex_sheet(source_, sheet)
                                  : batch::read_text_sheet(source_, format, sheet);
     }
@@ -149,6 +149,7 @@ private:
         if (problem.text.size() > solver::max_question_size) {
             source_.fail(line, "the problem is longer than 1 MiB. Shorten it");
         }
+        source_.count_entry(line, problem.text.size());
         if (problem.id.empty()) {
             problem.id = std::to_string(ids_.size() + 1);
         }

@@ -17,9 +17,6 @@ struct Row {
 using RowHandler = std::function<void(const Row&)>;
 using Names = std::vector<std::string>;
 
-/// Longer than any real problem or reply. It bounds what a missing quote or bracket can swallow.
-constexpr std::size_t max_row_size = std::size_t{256} << 20;
-
 /// Whether the text starts as JSON does.
 bool looks_like_json(TextSource& source);
 

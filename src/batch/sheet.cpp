@@ -11,6 +11,7 @@ namespace mathsolver::batch {
 
 void SheetBuilder::begin_section(std::string_view title) {
     end_problem();
+    opening_.reset();
     section_ = starts_with_instruction(title) ? std::string(title) + "\n" : "";
 }
 
@@ -29,6 +30,7 @@ void SheetBuilder::begin_problem(std::string label, std::size_t line) {
     end_problem();
     if (instruction) {
         section_ = instruction;
+        opening_.reset();
     }
     ++count_;
     open_.emplace();
@@ -48,7 +50,16 @@ std::string& SheetBuilder::current_text() {
 }
 
 void SheetBuilder::add_text(std::string_view text) {
-    current_text() += text;
+    std::string& held = current_text();
+    if (!open_ && !base::trim(text).empty()) {
+        opening_.reset();
+    }
+    if (held.size() + text.size() > max_held_text) {
+        source_.fail(open_ ? open_line_ : source_.line(),
+                     fmt::format("the {} is longer than 1 MiB. Shorten it",
+                                 open_ ? "problem" : "text before the problems"));
+    }
+    held += text;
 }
 
 void SheetBuilder::add_definition(std::string_view definition) {
@@ -64,17 +75,25 @@ void SheetBuilder::set_answer(std::string_view answer) {
     }
 }
 
+const std::string& SheetBuilder::opening() {
+    if (!opening_) {
+        opening_.emplace();
+        for (const auto text : {base::trim(preamble_), section_ ? base::trim(*section_) : ""}) {
+            opening_->append(text).append(text.empty() ? "" : "\n\n");
+        }
+    }
+    return *opening_;
+}
+
 void SheetBuilder::end_problem() {
     if (!open_) {
         return;
     }
     Problem problem = *std::exchange(open_, std::nullopt);
     problem.text = std::string(base::trim(problem.text));
-    for (const std::string& shared : {section_.value_or(""), preamble_}) {
-        if (use_preamble_ && !base::trim(shared).empty() && !problem.text.empty()) {
-            problem.text = fmt::format("{}\n\n{}", base::trim(shared), problem.text);
-            shared_text_ = true;
-        }
+    if (use_preamble_ && !problem.text.empty() && !opening().empty()) {
+        problem.text.insert(0, opening());
+        shared_text_ = true;
     }
     on_problem_(std::move(problem), open_line_);
 }

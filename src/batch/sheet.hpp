@@ -15,8 +15,8 @@ using ProblemHandler = std::function<void(Problem problem, std::size_t line)>;
 /// Collects the pieces of a sheet, whatever its markup, into problems.
 class SheetBuilder {
 public:
-    SheetBuilder(bool use_preamble, ProblemHandler on_problem)
-        : use_preamble_(use_preamble), on_problem_(std::move(on_problem)) {}
+    SheetBuilder(const TextSource& source, bool use_preamble, ProblemHandler on_problem)
+        : source_(source), use_preamble_(use_preamble), on_problem_(std::move(on_problem)) {}
 
     /// Text up to the next problem goes with each problem of this section. So does the title, if
     /// it is an instruction.
@@ -40,11 +40,16 @@ public:
 
 private:
     std::string& current_text();
+    const std::string& opening();
 
+    const TextSource& source_;
     bool use_preamble_;
     ProblemHandler on_problem_;
     std::string preamble_;
     std::optional<std::string> section_;
+    /// Those two as each problem gets them. It is kept because the blank lines between problems
+    /// pile up in them, and would be trimmed each time.
+    std::optional<std::string> opening_;
     std::optional<Problem> open_;
     std::size_t open_line_ = 0;
     std::size_t count_ = 0;

@@ -79,7 +79,7 @@ private:
         for (const auto& [names, is_whole_reply] : candidates_) {
             const auto* value = find_field(row.fields, names);
             if (value != nullptr && value != expected) {
-                add_each(submission, *value, is_whole_reply);
+                add_each(submission, *value, is_whole_reply, row.line);
                 return;
             }
         }
@@ -87,10 +87,13 @@ private:
                              "--given-field or --response-field");
     }
 
-    void add_each(Submission submission, const json::value& value, bool is_whole_reply) {
+    void add_each(Submission submission, const json::value& value, bool is_whole_reply,
+                  std::size_t line) {
         const auto add_one = [&](const json::value& item) {
             (is_whole_reply ? submission.response : submission.given.emplace()) =
                 batch::field_text(item);
+            source_.count_entry(line, submission.id.size() + submission.problem.size() +
+                                          submission.expected.size());
             submissions_.push_back(submission);
         };
         if (!value.is_array() || value.get_array().empty()) {

@@ -11,6 +11,8 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
+constexpr std::string_view separators = ",;\t|";
+
 struct Header {
     std::size_t offset = 0;
     char separator = ',';
@@ -21,16 +23,35 @@ bool is_known(std::string_view name, const Names& known) {
     return std::ranges::any_of(known, [&](const auto& other) { return same_name(name, other); });
 }
 
+/// Separators inside the quotes are masked, so that they separate nothing.
+std::string without_quotes(std::string_view line, bool& in_quotes) {
+    std::string text;
+    for (const char c : line) {
+        if (c == '"') {
+            in_quotes = !in_quotes;
+        } else {
+            text += in_quotes && base::is_one_of(c, separators) ? '?' : c;
+        }
+    }
+    return text;
+}
+
 Header find_header(TextSource& source, const Names& known) {
     constexpr std::size_t lines_searched = 30;
     const auto start = source.peek(std::size_t{64} << 10);
     auto lines = base::split(start, '\n');
     lines.resize(std::min(lines.size(), lines_searched));
     Header best;
+    bool in_quotes = false;
     for (const auto line : lines) {
-        std::string unquoted(line);
-        std::erase(unquoted, '"');
-        for (const char separator : {',', ';', '\t', '|'}) {
+        // A problem in the first rows may itself hold a table, with names that we know.
+        const bool continues_cell = in_quotes && best.known_names > 0;
+        in_quotes = continues_cell;
+        const std::string unquoted = without_quotes(line, in_quotes);
+        if (continues_cell) {
+            continue;
+        }
+        for (const char separator : separators) {
             const auto count = static_cast<std::size_t>(
                 std::ranges::count_if(base::split(unquoted, separator),
                                       [&](auto cell) { return is_known(cell, known); }));
@@ -47,10 +68,29 @@ Header find_header(TextSource& source, const Names& known) {
     return best;
 }
 
-std::string read_quoted(TextSource& source) {
+/// Gives the characters of one row, up to its limit.
+class RowSource {
+public:
+    explicit RowSource(TextSource& source) : source_(source), line_(source.line()) {}
+
+    std::optional<char> get() {
+        if (size_++ > max_row_size) {
+            source_.fail(line_, "the row that starts here is larger than 256 MiB. Check that its "
+                                "quotes are closed");
+        }
+        return source_.get();
+    }
+
+private:
+    TextSource& source_;
+    std::size_t line_;
+    std::size_t size_ = 0;
+};
+
+std::string read_quoted(TextSource& source, RowSource& row) {
     const std::size_t line = source.line();
     std::string cell;
-    for (auto c = source.get(); c && cell.size() < max_row_size; c = source.get()) {
+    for (auto c = row.get(); c; c = row.get()) {
         if (*c == '"') {
             if (!source.peek(1).starts_with('"')) {
                 return cell;
@@ -66,17 +106,22 @@ std::string read_quoted(TextSource& source) {
 Cells read_cells(TextSource& source, char separator) {
     Cells cells(1);
     bool after_quotes = false;
-    for (auto c = source.get(); c && *c != '\n'; c = source.get()) {
+    RowSource row(source);
+    for (auto c = row.get(); c && *c != '\n'; c = row.get()) {
         if (*c == separator) {
+            if (cells.size() == max_columns) {
+                source.fail(source.line(), "there are more than 20,000 columns. Leave out those "
+                                           "that are not needed");
+            }
             cells.emplace_back();
             after_quotes = false;
         } else if (after_quotes && *c != ' ') {
             source.fail(source.line(), "text follows a closing quote. Quote the whole cell, and "
                                        "double the quotes inside it");
-        } else if (*c == '"' && base::trim(cells.back()).empty()) {
-            cells.back() = read_quoted(source);
+        } else if (*c == '"' && cells.back().empty()) {
+            cells.back() = read_quoted(source, row);
             after_quotes = true;
-        } else {
+        } else if (!cells.back().empty() || !base::is_space(*c)) {
             cells.back() += *c;
         }
     }

@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -21,6 +22,10 @@ constexpr const char* save_as_utf8 = "this is not UTF-8, UTF-16 or Windows-1252 
 
 bool is_high(char c) {
     return static_cast<unsigned char>(c) >= 0x80;
+}
+
+bool may_be_beyond_unicode(char c) {
+    return static_cast<unsigned char>(c) >= 0xF4;
 }
 
 /// Any bytes read as Windows-1252, but Western text does not have four accents in a row. Chinese
@@ -40,6 +45,9 @@ TextSource::TextSource(const std::filesystem::path& file)
     if (!file_.is_open()) {
         fail(0, fmt::format("it cannot be opened ({}). Check the path",
                             std::generic_category().message(errno)));
+    }
+    if (struct stat status{}; ::fstat(file_.get(), &status) == 0) {
+        require_size(static_cast<std::size_t>(status.st_size));
     }
     while (peek(3).starts_with("\xEF\xBB\xBF")) {
         skip(3);
@@ -78,10 +86,36 @@ std::optional<std::string> TextSource::get_line() {
         return std::nullopt;
     }
     std::string line;
-    for (auto c = get(); c && *c != '\n'; c = get()) {
-        line += *c;
+    for (auto text = peek(1); !text.empty(); text = peek(1)) {
+        const auto piece = text.substr(0, text.find('\n'));
+        if (line.size() + piece.size() > max_held_text) {
+            fail(line_, "this line is longer than 16 MiB. Check that it is the right file");
+        }
+        line += piece;
+        position_ += piece.size();
+        if (piece.size() < text.size()) {
+            get();
+            break;
+        }
     }
     return line;
+}
+
+void TextSource::count_entry(std::size_t line, std::size_t size) {
+    if (++entries_ > max_entries) {
+        fail(line, "there are more than 1,000,000 problems or answers. Split the file");
+    }
+    size_of_entries_ += size;
+    if (size_of_entries_ > max_file_size) {
+        fail(line, "with the text that they share, the problems so far come to more than 1 GiB. "
+                   "Shorten that text, or split the file");
+    }
+}
+
+void TextSource::require_size(std::size_t size) const {
+    if (size > max_file_size) {
+        fail(0, "it is larger than 1 GiB. Split it");
+    }
 }
 
 bool TextSource::read_more() {
@@ -97,6 +131,8 @@ bool TextSource::read_more() {
         filled += static_cast<std::size_t>(std::max<ssize_t>(count, 0));
     }
     raw_.resize(filled);
+    size_read_ += filled - start;
+    require_size(size_read_);
     return filled == start + chunk_size;
 }
 
@@ -137,6 +173,10 @@ void TextSource::decode() {
     const bool invalid = suspect != std::string::npos || (stopped && (errno == EILSEQ || at_end_));
     raw_.erase(0, static_cast<std::size_t>(in - raw_.data()));
     decoded.resize(decoded.size() - out_left);
+    // iconv lets through codes beyond Unicode's last, which JSON would refuse later.
+    if (std::ranges::any_of(decoded, may_be_beyond_unicode) && !base::is_utf8(decoded)) {
+        fail(0, save_as_utf8);
+    }
     // Text copied from a web page is full of no-break spaces.
     base::replace_all(decoded, "\u00A0", " ");
     append_text(decoded);
@@ -150,6 +190,12 @@ void TextSource::decode() {
 }
 
 void TextSource::append_text(std::string_view text) {
+    constexpr auto nowhere = std::string_view::npos;
+    if (!after_carriage_return_ && text.find('\r') == nowhere && text.find('\0') == nowhere) {
+        only_ascii_so_far_ = only_ascii_so_far_ && std::ranges::none_of(text, is_high);
+        text_ += text;
+        return;
+    }
     for (const char c : text) {
         if (c == '\0') {
             fail_at_end(save_as_utf8);

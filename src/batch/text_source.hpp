@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/descriptor.hpp"
+#include "batch/limits.hpp"
 
 #include <iconv.h>
 
@@ -30,6 +31,9 @@ public:
     /// Of the next unread byte, from 1.
     [[nodiscard]] std::size_t line() const { return line_; }
 
+    /// Holds the problems or answers that are made of the file to their limits.
+    void count_entry(std::size_t line, std::size_t size);
+
     /// Line 0 stands for the whole file.
     [[noreturn]] void fail(std::size_t line, std::string_view problem) const;
 
@@ -37,6 +41,7 @@ private:
     using Converter = std::unique_ptr<void, int (*)(iconv_t)>;
 
     bool read_more();
+    void require_size(std::size_t size) const;
     void detect_encoding();
     void use_encoding(const char* name);
     void decode();
@@ -51,6 +56,9 @@ private:
     std::string text_;
     std::size_t position_ = 0;
     std::size_t line_ = 1;
+    std::size_t size_read_ = 0;
+    std::size_t entries_ = 0;
+    std::size_t size_of_entries_ = 0;
     bool only_ascii_so_far_ = true;
     bool after_carriage_return_ = false;
     bool at_end_ = false;

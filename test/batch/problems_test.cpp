@@ -126,4 +126,20 @@ TEST_CASE("a bad file is refused with its line and the cause") {
     CHECK(refusal("a.txt", "\n \n") == Has("no problem"));
 }
 
+TEST_CASE("a code beyond Unicode's last is not text") {
+    CHECK(refusal("a.txt", "solve \xF4\x90\x80\x80") == Has("Save the file as UTF-8"));
+}
+
+TEST_CASE("text between problems goes with those that follow it") {
+    CHECK(read("a.tex", "a\\begin{problem}b\\end{problem}\n\nc\\begin{problem}d\\end{problem}") ==
+          "1: a\n\nb|2: a\n\nc\n\nd|");
+}
+
+TEST_CASE("names inside a quoted problem are not taken for the header") {
+    CHECK(read("a.csv", "problem\n\"Mark these:\n|id|question|answer|\n|1|a|b|\"") ==
+          "1: Mark these:\n|id|question|answer|\n|1|a|b||");
+    CHECK(read("a.csv", "problem\n\"map input;target;index\"") == "1: map input;target;index|");
+    CHECK(read("a.csv", "A 12\" pipe\n\"id\",\"problem\"\n7,a") == "7: a|");
+}
+
 } // namespace mathsolver::test
