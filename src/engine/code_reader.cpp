@@ -3,7 +3,25 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 
+#include <algorithm>
+
 namespace mathsolver::engine {
+namespace {
+
+bool ends_plain_text(char c) {
+    return c == '"' || c == '\\';
+}
+
+std::string unescaped(const std::string& escape) {
+    // Code is full of these, and a JSON parser is slow to start.
+    if (const auto at = std::string_view("n\"\\t").find(escape[1]); at != std::string_view::npos) {
+        return std::string(1, "\n\"\\\t"[at]);
+    }
+    const auto decoded = base::parse_json('"' + escape + '"');
+    return decoded && decoded->is_string() ? std::string(decoded->get_string()) : "\uFFFD";
+}
+
+} // namespace
 
 std::optional<CodeReader> CodeReader::for_tool(std::string_view name) {
     if (name == "python" || name == "code_execution") {
@@ -20,8 +38,14 @@ std::optional<CodeReader> CodeReader::for_tool(std::string_view name) {
 
 std::string CodeReader::feed(std::string_view piece) {
     std::string code;
-    for (const char c : piece) {
-        if (in_string_) {
+    for (std::size_t at = 0; at < piece.size(); ++at) {
+        const char c = piece[at];
+        if (in_string_ && escape_.empty() && !ends_plain_text(c)) {
+            const auto rest = piece.substr(at);
+            const std::string_view run(rest.begin(), std::ranges::find_if(rest, ends_plain_text));
+            keep(run, code);
+            at += run.size() - 1;
+        } else if (in_string_) {
             read_in_string(c, code);
         } else if (c == '"') {
             in_string_ = true;
@@ -38,20 +62,20 @@ std::string CodeReader::feed(std::string_view piece) {
 }
 
 void CodeReader::read_in_string(char c, std::string& code) {
-    std::string text(1, c);
-    if (c == '\\' || !escape_.empty()) {
-        escape_ += c;
-        if (!escape_is_whole()) {
-            return;
-        }
-        const auto decoded = base::parse_json('"' + std::exchange(escape_, "") + '"');
-        text = decoded && decoded->is_string() ? std::string(decoded->get_string()) : "\uFFFD";
-    } else if (c == '"') {
+    if (escape_.empty() && c == '"') {
         in_string_ = false;
         return;
     }
+    escape_ += c;
+    if (escape_is_whole()) {
+        keep(unescaped(escape_), code);
+        escape_.clear();
+    }
+}
+
+void CodeReader::keep(std::string_view text, std::string& code) {
     if (!in_value_ && key_.size() <= field_.size()) {
-        key_ += text;
+        key_ += text.substr(0, field_.size() + 1);
     } else if (in_value_ && depth_ == 1 && key_ == field_) {
         code += text;
     }

@@ -22,6 +22,7 @@ private:
         : field_(field), language_(language) {}
 
     void read_in_string(char c, std::string& code);
+    void keep(std::string_view text, std::string& code);
     [[nodiscard]] bool escape_is_whole() const;
 
     std::string_view field_;

@@ -3,6 +3,8 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <span>
 #include <vector>
 
 namespace mathsolver::engine {
@@ -15,23 +17,61 @@ struct Box {
     std::string_view content;
 };
 
-std::vector<Box> find_boxes(std::string_view text) {
+/// Where a `\boxed` starts, and where its braces are.
+struct BoxPlace {
+    std::size_t start;
+    std::size_t open;
+    std::size_t close;
+};
+
+/// The boxes that are closed soon enough, and are in no other such box. One pass finds them all,
+/// since a search from each would be slow on a reply that opens thousands.
+std::vector<BoxPlace> outermost_boxes(std::string_view text) {
     constexpr std::string_view command = "\\boxed";
     constexpr std::size_t longest_box = 20'000;
+    std::vector<BoxPlace> boxes;
+    std::deque<std::pair<BoxPlace, std::ptrdiff_t>> unclosed; // Each with the depth outside it.
+    std::ptrdiff_t depth = 0;
+    for (std::size_t at = text.find(command); at < text.size(); ++at) {
+        while (!unclosed.empty() && at - unclosed.front().first.open >= longest_box) {
+            unclosed.pop_front();
+        }
+        if (text[at] == '\\' && text.substr(at).starts_with(command)) {
+            const auto end = at + command.size();
+            const auto open = end + base::run_length(text, end, ' ');
+            if (text.substr(open).starts_with('{')) {
+                unclosed.emplace_back(BoxPlace{at, open, npos}, depth++);
+                at = open;
+            }
+        } else if (text[at] == '\\') {
+            at += text.substr(at + 1).starts_with(command) ? 0U : 1U;
+        } else if (text[at] == '{') {
+            ++depth;
+        } else if (text[at] == '}') {
+            --depth;
+            if (!unclosed.empty() && unclosed.back().second == depth) {
+                const BoxPlace box{unclosed.back().first.start, unclosed.back().first.open, at};
+                unclosed.pop_back();
+                while (!boxes.empty() && boxes.back().start > box.start) {
+                    boxes.pop_back();
+                }
+                boxes.push_back(box);
+            }
+        }
+    }
+    return boxes;
+}
+
+std::vector<Box> find_boxes(std::string_view text) {
+    constexpr std::size_t most_boxes = 1000; // Each is compared with those before it.
+    const auto places = outermost_boxes(text);
     std::vector<Box> boxes;
     std::size_t done = 0;
-    for (auto at = text.find(command); at != npos;
-         at = text.find(command, std::max(at + 1, done))) {
-        const auto open = at + command.size() + base::run_length(text, at + command.size(), ' ');
-        const auto close = text.substr(open).starts_with('{')
-                               ? base::closing_bracket(text.substr(0, open + longest_box), open)
-                               : npos;
-        if (close == npos) {
-            continue;
-        }
+    for (const auto& [start, open, close] :
+         std::span(places).last(std::min(places.size(), most_boxes))) {
         if (const auto content = base::trim(text.substr(open + 1, close - open - 1));
             !content.empty()) {
-            boxes.push_back({text.substr(done, at - done), content});
+            boxes.push_back({text.substr(done, start - done), content});
         }
         done = close + 1;
     }
@@ -51,18 +91,21 @@ std::string_view last_label(std::string_view text, std::string_view question) {
         auto before = text.substr(0, start);
         const bool bracketed = before.ends_with('(');
         before.remove_suffix(bracketed ? 1 : 0);
-        const bool stands_alone =
-            before.empty() || before.find_last_of(" \n*{") == before.size() - 1;
+        if (!before.empty() && !base::is_one_of(before.back(), " \n*{")) {
+            continue;
+        }
         const auto lead = before.substr(0, before.find_last_not_of(" *#->") + 1);
         const bool heads = lead.empty() || lead.ends_with('\n') || lead.ends_with("Part") ||
                            lead.ends_with("\\text{") || lead.ends_with("\\textbf{");
         const bool follows_clause =
             !lead.empty() && std::string_view("$.,;:").find(lead.back()) != npos;
         // "(1)" may number an equation, so only letters count unless the question uses the label.
-        const bool is_label = (label.size() == 1 && label[0] >= 'a' && label[0] <= 'h') ||
-                              (!label.empty() && label.find_first_not_of("0123456789iv") == npos &&
-                               question.find(std::string(label) + ")") != npos);
-        if (is_label && stands_alone && (heads || (bracketed && follows_clause))) {
+        const auto is_label = [&] {
+            return (label.size() == 1 && label[0] >= 'a' && label[0] <= 'h') ||
+                   (!label.empty() && label.find_first_not_of("0123456789iv") == npos &&
+                    question.find(std::string(label) + ")") != npos);
+        };
+        if ((heads || (bracketed && follows_clause)) && is_label()) {
             found = label;
         }
     }

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 
 namespace mathsolver::engine {
 namespace {
@@ -72,7 +73,7 @@ const Run* RunTracker::on_result(const json::value& block) {
     const auto& result = field(block, "content");
     run.output = output_of(result);
     if (const auto code = base::integer_field(result, "return_code")) {
-        run.exit_code = static_cast<int>(*code);
+        run.exit_code = static_cast<int>(std::clamp<std::int64_t>(*code, INT_MIN, INT_MAX));
     }
     return &run;
 }
@@ -80,6 +81,7 @@ const Run* RunTracker::on_result(const json::value& block) {
 void RunTracker::begin_question() {
     runs_.clear();
     run_of_call_.clear();
+    bytes_followed_ = 0;
     for (auto& source : sources_) {
         source.second.shown = true;
     }
@@ -119,7 +121,7 @@ void RunTracker::note_written_file(const SimpleCommand& command, const std::stri
     if (!name.empty()) {
         Source& source = sources_[name];
         const bool appends = tee ? command.words[1] == "-a" : command.appends;
-        source = {appends ? source.text + text : text};
+        source = {appends ? std::move(source.text) + text : text};
     }
 }
 
@@ -141,6 +143,14 @@ std::string RunTracker::python_in(std::string_view script) {
             input = command.input_file.empty() ? input : show(command.input_file);
             const auto code = python_run_by(from_program(command.words), input);
             python.append(python.empty() || code.empty() ? "" : "\n").append(code);
+            bytes_followed_ += code.size();
+        }
+        // A few bytes of script can repeat a whole file. Past this, commands are shown as they are.
+        constexpr std::size_t most_followed = std::size_t{64} << 20;
+        bytes_followed_ += input.size();
+        if (bytes_followed_ > most_followed) {
+            sources_.clear();
+            return "";
         }
     }
     // Our copy of a file that sed changed is not what ran, so the command itself is shown.

@@ -41,6 +41,7 @@ private:
     std::map<std::string, Source, std::less<>> sources_; ///< By name, since `cd` is not followed.
     std::map<std::string, std::size_t, std::less<>> run_of_call_;
     std::vector<Run> runs_;
+    std::size_t bytes_followed_ = 0; ///< Through pipes and files, for this question.
 };
 
 /// The files that a result block offers for download.

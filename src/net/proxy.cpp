@@ -60,12 +60,12 @@ bool matches(std::string_view entry, const Origin& origin) {
            (origin.host == entry || origin.host.ends_with("." + std::string(entry)));
 }
 
+} // namespace
+
 bool is_loopback(const Origin& origin) {
     return origin.host == "localhost" || in_network(origin.host, "127.0.0.0/8") ||
            in_network(origin.host, "::1");
 }
-
-} // namespace
 
 std::optional<Url> proxy_for(const ProxyRules& rules, const Origin& origin) {
     const std::string& address = origin.tls ? rules.https : rules.http;

@@ -14,6 +14,9 @@ struct ProxyRules {
     std::string exceptions;
 };
 
+/// Whether it is this machine, by its name or address alone.
+bool is_loopback(const Origin& origin);
+
 /// The proxy to go through, if any. Throws Error if its address is not usable.
 std::optional<Url> proxy_for(const ProxyRules& rules, const Origin& origin);
 

@@ -43,4 +43,18 @@ TEST_CASE("arguments and equation numbers are not parts") {
     CHECK(answer("(1) gives \\boxed{4}\n(2) corrects it to \\boxed{6}") == "6");
 }
 
+TEST_CASE("boxes that are never closed, or come by the thousand, do not hide the last") {
+    std::string unclosed;
+    std::string many;
+    for (int i = 0; i < 50'000; ++i) {
+        unclosed += "\\boxed{";
+        many += "\\boxed{" + std::to_string(i) + "} a)a)";
+    }
+    CHECK(answer(unclosed) == "none");
+    CHECK(answer(unclosed + "7}") == "7");
+    CHECK(answer(many + " so \\boxed{7}") == "7");
+    CHECK(answer(R"(} \\boxed{\boxed{1} + \{2\\})") == R"(\boxed{1} + \{2\\)");
+    CHECK(answer("\\boxed{\\boxed{1}" + std::string(20'000, ' ') + "}") == "1");
+}
+
 } // namespace mathsolver::test

@@ -76,4 +76,14 @@ TEST_CASE("a failure of the sandbox is the run's output") {
     CHECK_FALSE(runs.at(1).exit_code.has_value());
 }
 
+TEST_CASE("a script that runs a large file over and over is shown as it is") {
+    std::string script = "cat > a.py <<E\n" + std::string(1 << 20, 'x') + "\nE\n";
+    for (int i = 0; i < 100; ++i) {
+        script += "python a.py\n";
+    }
+    const auto shown = shown_for(script);
+    CHECK(shown.substr(0, 9) == "bash: cat");
+    CHECK(shown.size() == script.size() + 6);
+}
+
 } // namespace mathsolver::test
