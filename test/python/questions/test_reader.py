@@ -125,3 +125,8 @@ def test_phrasing(task, question):
 def test_refusal_names_its_cause(question, reason):
     with pytest.raises(NotUnderstood, match=reason):
         read_question(question)
+
+
+def test_the_roots_of_a_bare_number_are_declined():
+    with pytest.raises(NotUnderstood):
+        read_question("roots of 3")

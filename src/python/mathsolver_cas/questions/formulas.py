@@ -38,10 +38,9 @@ class Formula:
     @property
     def defined_name(self) -> Any:
         """The `y` of `y = ...` or the `f(x)` of `f(x) = ...`; None if it defines nothing."""
-        if not isinstance(self.value, sp.Eq) or self.tree.children[0].kind not in (
-            "symbol",
-            "apply",
-        ):
+        # "The roots of 3" makes an equation of a tree that has no children.
+        first = self.tree.children[0].kind if self.tree.children else ""
+        if not isinstance(self.value, sp.Eq) or first not in ("symbol", "apply"):
             return None
         name, body = self.value.args
         if isinstance(name, AppliedUndef) and all(argument.is_Symbol for argument in name.args):

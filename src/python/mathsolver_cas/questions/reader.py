@@ -17,7 +17,7 @@ from .unknown_words import refuse_unknown_words
 
 _LONGEST = 10_000
 _PART_LABEL = re.compile(
-    r"(?:^|(?<=[\s.?;:。；：]))\s*[(（]([a-h1-9])[)）](?=\s*[A-Za-z]{3}|\s*[一-鿿]|\s+[\d$\\∫(])"
+    r"(?:^|(?<=[\s.?;:。；：]))[(（]([a-h1-9])[)）](?=\s*[A-Za-z]{3}|\s*[一-鿿]|\s+[\d$\\∫(])"
 )
 
 _BUILDERS: dict[str, Callable[[Formulas], tasks.Task]] = {

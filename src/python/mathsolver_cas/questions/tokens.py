@@ -10,11 +10,17 @@ from .lexicon import LEXICON, SPOKEN_NOTATION
 from .request import Token
 
 _LONGEST_ENTRY = max(map(len, LEXICON))
-_FIRST_WORDS = {re.split("[^a-z]", entry)[0] or entry[0] for entry in LEXICON}
+_FIRST_WORD = re.compile("[a-z]+|.?")
+# For each first word, how far to look for the rest. A space may have been typed as several.
+_REACH = {
+    _FIRST_WORD.findall(entry)[0]: 2 * _LONGEST_ENTRY if " " in entry else len(entry)
+    for entry in sorted(LEXICON, key=lambda entry: (" " in entry, len(entry)))
+}
 _TITLE = re.compile(
     r"(?:\b(?:with (?:the |a )?title|titled?|entitled|call it)\b|"
-    r"标题[写为是设成作叫]*)\s*[:：=]?\s*"
-    r"(?:“([^”]+)”|\"([^\"]+)\"|「([^」]+)」|'([^']+)'|‘([^’]+)’|《([^》]+)》|([^\n，,。]+?)[.。]?\s*$)",
+    r"标题[写为是设成作叫]*)\s*(?:[:：=]\s*)?(?!\s)"
+    r"(?:“([^”]+)”|\"([^\"]+)\"|「([^」]+)」|'([^']+)'|‘([^’]+)’|《([^》]+)》|"
+    r"([^\n，,。]+?)(?<!\s)(?:\s*[.。])?\s*$)",
     re.IGNORECASE,
 )
 _LAYOUT = re.compile(
@@ -38,6 +44,7 @@ _NAME = re.compile(r"[a-zA-Zα-ω](?:_\{?\w+\}?)?|theta|alpha|beta|lambda|phi|om
 _IS_NOTATION = re.compile(
     r"(?:lim|sum)\s*[_{]|lim\s*\(\s*\w+\s*->|(?:gcd|lcm|trace)\s*\(|∑\s*[_^]", re.IGNORECASE
 )
+_TWO_LETTERS = re.compile("[a-z]{2}")
 _INSIDE_WORD = re.compile(r"[\\a-zA-Z][a-zA-Z]")
 # `a` is an article before a noun, and a letter before a word that joins clauses.
 _ARTICLE = re.compile(
@@ -65,6 +72,11 @@ def _without_layout(text: str) -> str:
         for match in re.finditer(pattern, text, re.IGNORECASE):
             text = _blanked(text, *match.span(), match.expand(sign))
     return text
+
+
+def _has_comma_in_brackets(formula: str) -> bool:
+    # Anchored, and with one way to match: `[(].*,.*[)]` takes cubic time.
+    return bool(re.search(r"^[^(\[{\n]*[(\[{][^,\n]*,.*[)\]}]", formula, re.MULTILINE))
 
 
 def tokenise(question: str) -> list[Token]:
@@ -117,7 +129,7 @@ class _Scanner:
             kind = "NUMBER"
         else:
             kind = "PAIR" if re.fullmatch(r"[(\[][^,\[\]]+,[^,\[\]]+[)\]]", formula) else "FORMULA"
-        if not re.search(r"[(\[{].*,.*[)\]}]", formula):
+        if not _has_comma_in_brackets(formula):
             formula = re.sub(r"(?<=\d),(?=\d{3})", "", formula)
         self._add(kind, formula, start, start + len(stretch.strip()))
 
@@ -147,12 +159,10 @@ class _Scanner:
     def _entry(self, at: int) -> tuple[str, str, int] | None:
         """The longest entry of the lexicon that starts here and ends where a word does."""
         ahead = self.text[at : at + 2 * _LONGEST_ENTRY].lower()
-        if (re.split("[^a-z]", ahead, maxsplit=1)[0] or self.text[at]) not in _FIRST_WORDS:
-            return None
-        for length in range(len(ahead), 0, -1):
-            if not ahead[length - 1].isspace() and not re.fullmatch(
-                "[a-z]{2}", ahead[length - 1 : length + 1]
-            ):
+        first = _FIRST_WORD.match(ahead)
+        reach = _REACH.get(first[0], 0) if first else 0
+        for length in range(min(reach, len(ahead)), 0, -1):
+            if not ahead[length - 1].isspace() and not _TWO_LETTERS.match(ahead, length - 1):
                 spelling = " ".join(ahead[:length].split())
                 found = LEXICON.get(spelling) or LEXICON.get(self.text[at : at + length])
                 if found:
