@@ -98,9 +98,15 @@ void apply_config(const fs::path& file, Arguments& arguments) {
     if (std::error_code unreachable; !fs::exists(file, unreachable)) {
         return;
     }
+    const std::string text = base::read_text_file(file, "the config file", 1);
+    // toml++ bounds the nesting of brackets, but overflows the stack on a key of many parts.
+    if (std::ranges::count(text, '.') > 4000) {
+        bad_config(file.string(), "has more than 4,000 dots, which no list of settings needs. "
+                                  "Check that it is the right file");
+    }
     toml::table table;
     try {
-        table = toml::parse(base::read_text_file(file, "the config file", 1));
+        table = toml::parse(text);
     } catch (const toml::parse_error& error) {
         // Its description quotes the file, where somebody may have put a key.
         bad_config(fmt::format("{}, line {}, column {}:", file.string(), error.source().begin.line,

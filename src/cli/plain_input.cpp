@@ -2,6 +2,8 @@
 
 #include "base/blocking.hpp"
 
+#include <mathsolver/error.hpp>
+
 #include <poll.h>
 #include <unistd.h>
 
@@ -35,7 +37,11 @@ struct PlainRead {
             if (c == '\n' && !(is_terminal && ::poll(&input, 1, paste_gap_ms) > 0)) {
                 return;
             }
-            line->append(line->size() < longest_plain_line ? 1 : 0, c);
+            if (line->size() == longest_plain_line) {
+                throw Error(ErrorKind::invalid_input, "A line of the input is longer than 2 MiB. "
+                                                      "Check that it is the right file.");
+            }
+            line->push_back(c);
         }
     }
 

@@ -1,11 +1,13 @@
 #include "report/read_record.hpp"
 
+#include "base/read_file.hpp"
+#include "base/text.hpp"
 #include "report/record.hpp"
 
 #include <fmt/core.h>
 
-#include <fstream>
-#include <sstream>
+#include <algorithm>
+#include <climits>
 
 namespace mathsolver::report {
 namespace {
@@ -49,7 +51,7 @@ Run read_run(const json::value& stored) {
     run.code = string_field(stored, "code");
     run.output = string_field(stored, "output");
     if (const auto code = base::integer_field(stored, "exit_code")) {
-        run.exit_code = static_cast<int>(*code);
+        run.exit_code = static_cast<int>(std::clamp<std::int64_t>(*code, INT_MIN, INT_MAX));
     }
     return run;
 }
@@ -116,15 +118,14 @@ Solution read_record(const std::filesystem::path& file) {
     const auto unreadable = [&](std::string_view why) {
         return Error(ErrorKind::invalid_input, fmt::format("{} {}.", file.string(), why));
     };
-    std::ifstream stream(file, std::ios::binary);
-    if (std::error_code error; !stream || std::filesystem::is_directory(file, error)) {
+    if (std::error_code error; !std::filesystem::is_regular_file(file, error)) {
         throw unreadable("cannot be read. Name a file from the records folder");
     }
-    std::ostringstream text;
-    if (stream >> std::ws; stream.peek() == '{') {
-        text << stream.rdbuf();
-    }
-    const json::value record = base::parse_json(text.view()).value_or(nullptr);
+    // A large file of another kind is not read to its end.
+    const auto start = base::read_part(file, "the record", 0, 4096);
+    const auto text =
+        base::trim(start).starts_with('{') ? base::read_file(file, "the record", 1024) : "";
+    const json::value record = base::parse_json(text).value_or(nullptr);
     const auto format = base::integer_field(record, "format");
     if (format > format_version) {
         throw unreadable("was written by a later version of mathsolver. Use that version");

@@ -25,6 +25,24 @@ bool is_marker(std::string_view text) {
     return text.size() == marker_size && text.starts_with(marker_sign);
 }
 
+/// A template may have the sign too, as it is or by its number.
+std::string without_marker_signs(std::string_view text) {
+    std::string plain = base::printable(text);
+    base::replace_all(plain, marker_sign, "\uFFFD");
+    for (auto at = plain.find("&#"); at != std::string::npos; at = plain.find("&#", at + 1)) {
+        const bool is_hex = base::is_one_of(plain[at + 2], "xX");
+        const auto digits = std::string_view(plain).substr(at + (is_hex ? 3 : 2), 8);
+        unsigned code = 0;
+        const char* end =
+            std::from_chars(digits.data(), digits.data() + digits.size(), code, is_hex ? 16 : 10)
+                .ptr;
+        if (code == 0xFDD0) {
+            plain[static_cast<std::size_t>(end - plain.data()) - 1] += 1; // The next noncharacter.
+        }
+    }
+    return plain;
+}
+
 void count_markers(std::string_view text, std::vector<int>& counts, int step) {
     for (auto at = text.find(marker_sign); at != std::string_view::npos;
          at = text.find(marker_sign, at + 1)) {
@@ -70,8 +88,7 @@ void put_html(std::string& out, std::string_view name, std::string_view value,
 Template::Template(std::string_view text, base::Placeholders known, bool html,
                    std::string_view source)
     : html_(html) {
-    std::string plain(text);
-    base::replace_all(plain, marker_sign, "\uFFFD");
+    const std::string plain = without_marker_signs(text);
     char letter = 'A';
     for (auto& [name, marker] : known) {
         marker = std::string(marker_sign) + letter++;

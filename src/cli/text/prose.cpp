@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "cli/text/cells.hpp"
 #include "cli/text/latex.hpp"
+#include "report/latex.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -11,6 +12,7 @@ namespace mathsolver::cli {
 namespace {
 
 using base::is_one_of;
+using report::is_alphanumeric;
 
 constexpr auto nowhere = std::string_view::npos;
 
@@ -19,10 +21,6 @@ constexpr std::size_t longest_display = 8000;
 constexpr std::size_t longest_inline = 1000;
 constexpr std::size_t longest_emphasis = 80;
 constexpr std::size_t longest_marker = 40;
-
-bool is_alphanumeric(char c) {
-    return base::is_letter(c) || base::is_digit(c);
-}
 
 /// Whether it has a whole word of prose, as what follows a price does.
 bool reads_as_prose(std::string_view text) {
@@ -35,12 +33,6 @@ bool reads_as_prose(std::string_view text) {
                       (word.size() > 2 && std::ranges::all_of(word, base::is_letter) &&
                        !is_one_of(word, {"sin", "cos", "tan", "log", "exp", "mod"}));
            });
-}
-
-bool is_math_environment(std::string_view name) {
-    name = name.substr(0, name.find('*'));
-    return name.ends_with("matrix") || name.starts_with("align") || name.starts_with("gather") ||
-           is_one_of(name, {"equation", "eqnarray", "multline", "cases", "array", "split"});
 }
 
 } // namespace
@@ -247,7 +239,7 @@ Prose::Step Prose::backslash(std::string_view text) {
             return window.size() < longest_marker ? unfinished(text, 1) : literal(text, 1);
         }
         const auto environment = window.substr(after + 1, end - after - 1);
-        return is_math_environment(environment)
+        return report::is_math_environment(environment.substr(0, environment.find('*')))
                    ? enclosed(text, window.substr(0, end + 1),
                               "\\end{" + std::string(environment) + "}")
                    : literal(text, 1);

@@ -7,6 +7,8 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
+#include <algorithm>
+#include <climits>
 #include <numeric>
 
 namespace mathsolver::sandbox {
@@ -26,9 +28,9 @@ json::value framed_object(std::string_view text) {
 }
 
 Error stream_failure(const json::value& error) {
-    return {ErrorKind::server,
-            fmt::format("The provider broke off a command: {} ({}).",
-                        base::string_field(error, "message"), base::string_field(error, "code"))};
+    return {ErrorKind::server, fmt::format("The provider broke off a command: {} ({}).",
+                                           base::excerpt(base::string_field(error, "message"), 300),
+                                           base::excerpt(base::string_field(error, "code"), 60))};
 }
 
 Execution if_ended(Execution execution) {
@@ -73,7 +75,11 @@ std::string pax_path_record(std::string_view name) {
 
 std::optional<int> exit_code_in(const json::value& reply, std::string_view name) {
     const auto code = base::integer_field(reply, name);
-    return code ? std::optional(static_cast<int>(*code)) : std::nullopt;
+    if (!code) {
+        return std::nullopt;
+    }
+    // Only cast, a large one might become 0.
+    return static_cast<int>(std::clamp<std::int64_t>(*code, INT_MIN, INT_MAX));
 }
 
 std::string connect_envelope(std::string_view message) {
