@@ -8,7 +8,7 @@
 
 namespace mathsolver {
 
-/// The next piece of the model's prose.
+/// The next piece of the model's prose. What arrives together is one piece.
 struct TextDelta {
     std::string text;
 };

@@ -4,7 +4,7 @@
 
 namespace mathsolver {
 
-/// A sandbox that this machine has made or used at a provider. See docs/remote-sandboxes.md.
+/// A sandbox that this machine has made or used at a provider. See docs/sandboxes.md.
 struct RemoteSandboxInfo {
     RemoteSandboxInfo();
 

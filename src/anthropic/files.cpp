@@ -95,14 +95,6 @@ Task<> delete_file(Client& client, const Options& options, std::string id, std::
     }
 }
 
-Task<> delete_each(base::TaskGroup& group, Client& client, const Options& options,
-                   const std::vector<std::string>& ids, std::size_t& deleted) {
-    for (const auto& id : ids) {
-        group.spawn(delete_file(client, options, id, deleted));
-    }
-    co_return;
-}
-
 } // namespace
 
 Task<std::string> upload_file(Client& client, const Options& options, std::filesystem::path file,
@@ -143,10 +135,13 @@ Task<std::string> upload_file(Client& client, const Options& options, std::files
 Task<bool> delete_files(Client& client, const Options& options, std::vector<std::string> ids) {
     std::size_t deleted = 0;
     if (!ids.empty()) {
-        base::TaskGroup group(co_await asio::this_coro::executor);
+        std::vector<Task<>> deletions;
+        deletions.reserve(ids.size());
+        for (const auto& id : ids) {
+            deletions.push_back(delete_file(client, options, id, deleted));
+        }
         const Seconds patience(5);
-        co_await base::race(group.run(delete_each(group, client, options, ids, deleted)),
-                            base::sleep_for(patience));
+        co_await base::race(base::run_all(std::move(deletions)), base::sleep_for(patience));
     }
     co_return deleted == ids.size();
 }

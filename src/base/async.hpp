@@ -9,6 +9,7 @@
 #include <chrono>
 #include <exception>
 #include <optional>
+#include <stdexcept>
 
 namespace mathsolver {
 
@@ -32,14 +33,28 @@ Task<> race(Task<> first, Task<> second);
 /// Cancels `task` and throws `on_timeout` if it has not ended within `limit`.
 Task<> with_timeout(Task<> task, Seconds limit, Error on_timeout);
 
-/// Runs `cleanup` however `body` ends. Cancellation does not reach `cleanup`, which must therefore
-/// be bounded, but is not lost: the caller's next co_await sees it.
+/// Cancellation does not reach `task`, which must therefore be bounded, but is not lost: the
+/// caller's next co_await sees it.
+Task<> uncancellable(Task<> task);
+
+/// Runs `cleanup`, uncancellably, however `body` ends.
 Task<> with_cleanup(Task<> body, Task<> cleanup);
+
+/// Cancellation reaches `task` only after `grace`, so that the answer to a request that makes
+/// something at a server is not lost.
+Task<> with_grace(Task<> task, Seconds grace);
 
 /// Adapts a task with a result to the functions above.
 template <typename T, typename Target> Task<> store_in(Target& target, Task<T> task) {
     target = co_await std::move(task);
 }
+
+/// An Error that an embedder's function threw, wrapped so that nothing takes it for the server's
+/// and tries again.
+struct EmbeddersError : std::runtime_error {
+    explicit EmbeddersError(const Error& thrown) : runtime_error(thrown.what()), error(thrown) {}
+    Error error;
+};
 
 /// Any exception as an Error. Asio's way of reporting cancellation becomes ErrorKind::cancelled.
 Error to_error(const std::exception_ptr& exception);

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <system_error>
 
 namespace mathsolver::base {
@@ -50,15 +51,20 @@ Descriptor create_new(const fs::path& path) {
 } // namespace
 
 AtomicFile::AtomicFile(const fs::path& folder) : hidden_(folder / ("." + random_id() + ".part")) {
-    make_folder(folder);
     file_ = create_new(hidden_);
+    if (!file_.is_open()) {
+        make_folder(folder);
+        file_ = create_new(hidden_);
+    }
     if (!file_.is_open()) {
         cannot_write(folder, errno);
     }
 }
 
 AtomicFile::~AtomicFile() {
-    ::unlink(hidden_.c_str());
+    if (!renamed_) {
+        ::unlink(hidden_.c_str());
+    }
 }
 
 void AtomicFile::append(std::string_view bytes) {
@@ -76,13 +82,25 @@ void AtomicFile::publish_over(const fs::path& path) {
     if (::rename(hidden_.c_str(), path.c_str()) != 0) {
         cannot_write(path.parent_path(), errno);
     }
+    renamed_ = true;
+}
+
+/// Unlike a plain rename, both ways refuse a name that exists. If false, `errno` says why.
+bool AtomicFile::take_free_name(const fs::path& path) {
+#ifdef RENAME_NOREPLACE
+    renamed_ =
+        ::renameat2(AT_FDCWD, hidden_.c_str(), AT_FDCWD, path.c_str(), RENAME_NOREPLACE) == 0;
+    if (renamed_ || errno == EEXIST) {
+        return renamed_;
+    }
+#endif
+    make_folder(path.parent_path());
+    return ::link(hidden_.c_str(), path.c_str()) == 0;
 }
 
 bool AtomicFile::publish_as(const fs::path& path) {
     sync();
-    make_folder(path.parent_path());
-    // Unlike rename, link refuses a name that exists.
-    if (::link(hidden_.c_str(), path.c_str()) == 0) {
+    if (take_free_name(path)) {
         return true;
     }
     // Some file systems (FAT, network shares) have no links: reserve the name, then replace it.

@@ -40,10 +40,12 @@ public:
 
 private:
     void sync();
+    bool take_free_name(const std::filesystem::path& path);
 
     std::filesystem::path hidden_;
     Descriptor file_;
     bool synced_ = false;
+    bool renamed_ = false;
 };
 
 /// Offers `claim` the name `wanted`, then variations of it, until it returns true.

@@ -4,17 +4,42 @@
 #include <boost/json/serialize.hpp>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace mathsolver::base {
 namespace {
+
+void write_string(std::string& out, std::string_view text) {
+    const auto needs_escape = [](char c) {
+        return c == '"' || c == '\\' || static_cast<unsigned char>(c) < ' ';
+    };
+    out += '"';
+    for (;;) {
+        const std::string_view plain(text.begin(), std::ranges::find_if(text, needs_escape));
+        out += plain;
+        if (plain.size() == text.size()) {
+            break;
+        }
+        const char c = text[plain.size()];
+        text.remove_prefix(plain.size() + 1);
+        out += '\\';
+        if (const auto known = json_escaped.find(c); known != std::string_view::npos) {
+            out += json_escapes[known];
+        } else {
+            out += fmt::format("u{:04x}", static_cast<int>(c));
+        }
+    }
+    out += '"';
+}
 
 void write(std::string& out, const json::value& value) {
     const char* separator = "";
     if (const auto* object = value.if_object()) {
         out += '{';
         for (const auto& member : *object) {
-            out.append(std::exchange(separator, ",")).append(json::serialize(member.key()));
+            out += std::exchange(separator, ",");
+            write_string(out, member.key());
             out += ':';
             write(out, member.value());
         }
@@ -26,6 +51,10 @@ void write(std::string& out, const json::value& value) {
             write(out, element);
         }
         out += ']';
+    } else if (const auto* string = value.if_string()) {
+        write_string(out, *string);
+    } else if (value.is_null()) {
+        out += "null";
     } else if (const auto* number = value.if_double()) {
         const std::string text = std::isfinite(*number) ? fmt::format("{}", *number) : "null";
         // A whole double stays a double.

@@ -16,6 +16,10 @@ namespace mathsolver::base {
 /// Deeper JSON than this is refused wherever it is read.
 constexpr std::size_t max_json_depth = 128;
 
+/// The characters that JSON writes as a backslash and a letter, and those letters.
+constexpr std::string_view json_escaped = "\n\\\"\t\r\b\f/";
+constexpr std::string_view json_escapes = "n\\\"trbf/";
+
 std::optional<json::value> parse_json(std::string_view text);
 
 /// One line, with fractions as people write them (Boost gives `8.4E0`).

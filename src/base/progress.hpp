@@ -4,6 +4,7 @@
 
 #include <mathsolver/events.hpp>
 
+#include <cmath>
 #include <string_view>
 
 namespace mathsolver::base {
@@ -14,8 +15,12 @@ public:
     explicit Progress(Observer observer) : observer_(std::move(observer)) {}
 
     void emit(const Event& event) const {
-        if (observer_) {
-            observer_(event);
+        try {
+            if (observer_) {
+                observer_(event);
+            }
+        } catch (const Error& error) {
+            throw EmbeddersError(error);
         }
     }
 
@@ -23,6 +28,11 @@ public:
     void waiting_for(std::string_view activity) { activity_ = activity; }
 
     [[nodiscard]] Seconds elapsed() const { return Clock::now() - started_; }
+
+    /// To the millisecond, as a record holds it, so that a report made from that is the same.
+    [[nodiscard]] double elapsed_as_recorded() const {
+        return std::round(elapsed().count() * 1e3) / 1e3;
+    }
 
     /// Until its result is destroyed, time does not count as work: it is spent in a queue, or
     /// asking a person.

@@ -1,15 +1,24 @@
 #include "base/task_group.hpp"
 
+#include "base/wakeup.hpp"
+
 #include <boost/asio/bind_cancellation_slot.hpp>
 #include <boost/asio/cancellation_signal.hpp>
 #include <boost/asio/co_spawn.hpp>
-#include <boost/asio/redirect_error.hpp>
-#include <boost/asio/steady_timer.hpp>
-#include <boost/asio/use_awaitable.hpp>
 
 #include <deque>
 
 namespace mathsolver::base {
+namespace {
+
+Task<> spawn_each(TaskGroup& group, std::vector<Task<>> tasks) {
+    for (auto& task : tasks) {
+        group.spawn(std::move(task));
+    }
+    co_return;
+}
+
+} // namespace
 
 struct TaskGroup::State {
     struct Member {
@@ -18,8 +27,7 @@ struct TaskGroup::State {
         bool cancelled = false;
     };
 
-    explicit State(const asio::any_io_executor& executor)
-        : all_finished(executor, Clock::time_point::max()) {}
+    explicit State(const asio::any_io_executor& runner) : executor(runner), all_finished(runner) {}
 
     static void cancel(Member& member) {
         if (!member.finished && !std::exchange(member.cancelled, true)) {
@@ -36,7 +44,8 @@ struct TaskGroup::State {
         }
     }
 
-    asio::steady_timer all_finished;
+    asio::any_io_executor executor;
+    Wakeup all_finished;
     std::deque<Member> members;
     std::size_t running = 0;
     std::exception_ptr failure;
@@ -55,8 +64,7 @@ Task<> TaskGroup::run(Task<> body) {
             state_->fail(std::make_exception_ptr(
                 boost::system::system_error(asio::error::operation_aborted)));
         }
-        boost::system::error_code woken;
-        co_await state_->all_finished.async_wait(asio::redirect_error(asio::use_awaitable, woken));
+        co_await state_->all_finished.wait();
     }
     co_await asio::this_coro::throw_if_cancelled(true);
 
@@ -79,16 +87,21 @@ std::size_t TaskGroup::spawn(Task<> task) {
             state->fail(exception);
         }
         if (--state->running == 0) {
-            state->all_finished.cancel();
+            state->all_finished.notify();
         }
     };
-    asio::co_spawn(state_->all_finished.get_executor(), std::move(task),
+    asio::co_spawn(state_->executor, std::move(task),
                    asio::bind_cancellation_slot(member.signal.slot(), std::move(on_finished)));
     return number;
 }
 
 void TaskGroup::cancel(std::size_t number) {
     State::cancel(state_->members.at(number));
+}
+
+Task<> run_all(std::vector<Task<>> tasks) {
+    TaskGroup group(co_await asio::this_coro::executor);
+    co_await group.run(spawn_each(group, std::move(tasks)));
 }
 
 } // namespace mathsolver::base

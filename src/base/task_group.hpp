@@ -3,6 +3,7 @@
 #include "base/async.hpp"
 
 #include <memory>
+#include <vector>
 
 namespace mathsolver::base {
 
@@ -26,5 +27,8 @@ private:
     struct State;
     std::shared_ptr<State> state_;
 };
+
+/// Runs them at once, as one group.
+Task<> run_all(std::vector<Task<>> tasks);
 
 } // namespace mathsolver::base

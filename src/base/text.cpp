@@ -33,11 +33,16 @@ Character take_character(std::string_view& text) {
     return character;
 }
 
-} // namespace
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
+/// Removes what needs no decoding: the ASCII at the start, up to a control character other than
+/// newline and tab.
+std::string_view take_plain(std::string_view& text) {
+    const auto is_plain = [](char c) { return (c >= ' ' && c <= '~') || c == '\n' || c == '\t'; };
+    const std::string_view plain(text.begin(), std::ranges::find_if_not(text, is_plain));
+    text.remove_prefix(plain.size());
+    return plain;
 }
+
+} // namespace
 
 std::string_view trim(std::string_view text) {
     while (!text.empty() && is_space(text.front())) {
@@ -99,7 +104,7 @@ std::size_t closing_bracket(std::string_view latex, std::size_t open) {
 }
 
 bool is_utf8(std::string_view text) {
-    while (!text.empty()) {
+    for (take_plain(text); !text.empty(); take_plain(text)) {
         if (take_character(text).code == invalid) {
             return false;
         }
@@ -115,6 +120,9 @@ void append_utf8(std::string& text, char32_t character) {
 }
 
 std::string_view first_characters(std::string_view text, std::size_t count) {
+    if (text.size() <= count) {
+        return text;
+    }
     std::string_view rest = text;
     for (; count > 0 && !rest.empty(); --count) {
         take_character(rest);
@@ -125,12 +133,11 @@ std::string_view first_characters(std::string_view text, std::size_t count) {
 std::string printable(std::string_view text) {
     std::string result;
     result.reserve(text.size());
-    while (!text.empty()) {
+    for (result += take_plain(text); !text.empty(); result += take_plain(text)) {
         const auto [code, bytes] = take_character(text);
         if (code == invalid) {
             result += "\uFFFD";
-        } else if (code == '\n' || code == '\t' ||
-                   utf8proc_category(code) != UTF8PROC_CATEGORY_CC) {
+        } else if (utf8proc_category(code) != UTF8PROC_CATEGORY_CC) {
             result += bytes;
         }
     }
@@ -185,7 +192,7 @@ bool is_id(std::string_view text) {
 }
 
 std::string random_id() {
-    std::random_device device;
+    thread_local std::random_device device; // Making one asks the processor, which is slow in a VM.
     return fmt::format("{:08x}{:08x}", device(), device());
 }
 

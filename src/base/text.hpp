@@ -18,10 +18,24 @@ constexpr bool is_letter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 constexpr bool is_one_of(char c, std::string_view set) {
-    return set.find(c) != std::string_view::npos;
+    // Inlined, this is a few comparisons, where find() would be a call.
+    for (const char member : set) {
+        if (member == c) {
+            return true;
+        }
+    }
+    return false;
+}
+constexpr bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    for (const auto member : words) {
+        if (member.size() == word.size() && (word.empty() || member[0] == word[0]) &&
+            member == word) {
+            return true;
+        }
+    }
+    return false;
 }
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 std::string_view trim(std::string_view text);
 std::string to_lower(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);

@@ -8,14 +8,16 @@
 
 namespace mathsolver::base {
 
-/// Lets one coroutine sleep until something changes. Wait in a loop that tests the condition:
-/// cancellation wakes it too, and then makes the next wait throw.
+/// Lets a coroutine sleep until something changes. Wait in a loop that tests the condition:
+/// cancellation wakes it too, and then makes the next wait throw. Any number may wait() at once.
 class Wakeup {
 public:
     explicit Wakeup(const asio::any_io_executor& executor) : timer_(executor) {}
 
     Task<> wait_until(Clock::time_point latest) {
-        timer_.expires_at(latest);
+        if (timer_.expiry() != latest) {
+            timer_.expires_at(latest);
+        }
         return timer_.async_wait(asio::redirect_error(asio::use_awaitable, woken_));
     }
     Task<> wait() { return wait_until(Clock::time_point::max()); }
