@@ -2,70 +2,22 @@
 
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/redirect_error.hpp>
-#include <boost/asio/ssl/context.hpp>
-#include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <fmt/core.h>
-#include <openssl/x509v3.h>
 
 #include <array>
-#include <cstdlib>
 
 namespace mathsolver::net {
 namespace {
 
-namespace ssl = asio::ssl;
 using asio::ip::tcp;
 using boost::system::error_code;
 
-void trust_system_roots(ssl::context& context) {
-    // A hashed folder is read on demand; parsing the whole bundle costs 13 ms at every start.
-    const std::filesystem::path folder = X509_get_default_cert_dir();
-    constexpr auto well_known_root = "4042bcee.0"; // ISRG Root X1
-    std::error_code missing;
-    if (std::getenv("SSL_CERT_FILE") == nullptr && std::getenv("SSL_CERT_DIR") == nullptr &&
-        std::filesystem::exists(folder / well_known_root, missing)) {
-        context.add_verify_path(folder.string());
-    } else {
-        context.set_default_verify_paths();
-    }
-}
-
-void expect_peer(SSL* session, const std::string& host) {
-    if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session), host.c_str()) == 1) {
-        return; // An address is never sent as a server name.
-    }
-    SSL_set_hostflags(session, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
-    std::string name = host;
-    if (SSL_set1_host(session, host.c_str()) != 1 ||
-        SSL_ctrl(session, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, name.data()) !=
-            1) {
-        throw Error(ErrorKind::invalid_input, host + " is not a host name. Check the base URL.");
-    }
-}
-
 } // namespace
 
-struct TlsContext::State {
-    ssl::context context{ssl::context::tls_client};
-};
-
-TlsContext::TlsContext(const std::filesystem::path& ca_file) : state_(std::make_shared<State>()) {
-    auto& context = state_->context;
-    SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
-    context.set_verify_mode(ssl::verify_peer);
-    if (ca_file.empty()) {
-        trust_system_roots(context);
-    } else if (SSL_CTX_load_verify_file(context.native_handle(), ca_file.c_str()) != 1) {
-        ERR_clear_error();
-        throw Error(ErrorKind::invalid_input,
-                    fmt::format("No certificate could be read from {}. Give --ca-file a PEM file.",
-                                ca_file.string()));
-    }
-}
-
 struct Connection::State : std::enable_shared_from_this<State> {
+    // NOLINTNEXTLINE(*-member-init): a page of the buffer costs memory only once it is used.
     explicit State(const asio::any_io_executor& executor) : socket(executor), timer(executor) {}
 
     /// Moves the deadline. The timer only catches up when it fires, so a read costs no timer call.
@@ -122,18 +74,43 @@ struct Connection::State : std::enable_shared_from_this<State> {
         }
     }
 
-    [[noreturn]] void lost() const {
-        throw Error(ErrorKind::network,
-                    fmt::format("The connection to {} was lost ({}). Check your network and try "
-                                "again.",
-                                peer, error.message()));
+    /// Each of these ends a step.
+    std::size_t count_sent(std::size_t count) {
+        end_step();
+        if (error) {
+            connection_lost(peer, error.message());
+        }
+        return count;
+    }
+
+    std::size_t count_received(std::size_t count) {
+        end_step();
+        // Many servers close without TLS's goodbye. HTTP's framing shows whether that cut anything.
+        if (error && error != asio::error::eof) {
+            connection_lost(peer, error.message());
+        }
+        return count;
+    }
+
+    Task<std::size_t> send(std::string_view bytes, Seconds timeout) {
+        return socket.async_write_some(asio::buffer(bytes), step(timeout));
+    }
+
+    Task<std::size_t> receive(std::span<char> space, Seconds timeout) {
+        return socket.async_read_some(asio::buffer(space.data(), space.size()), step(timeout));
+    }
+
+    Task<> send_records(Seconds timeout) {
+        while (!tls->outgoing().empty()) {
+            tls->sent(count_sent(co_await send(tls->outgoing(), timeout)));
+        }
     }
 
     tcp::socket socket;
-    std::optional<ssl::stream<tcp::socket&>> tls;
+    std::optional<TlsSession> tls;
     std::string peer;
     error_code error;
-    std::array<char, std::size_t{16} << 10> buffer{}; // One TLS record.
+    std::array<char, std::size_t{32} << 10> buffer;
 
     asio::steady_timer timer;
     Seconds limit{};
@@ -181,59 +158,56 @@ Task<> Connection::connect(Origin peer, Addresses addresses, Seconds timeout) {
 Task<> Connection::start_tls(const TlsContext& context, Origin peer, Seconds timeout) {
     State& s = *state_;
     s.peer = peer.host_header();
-    auto& tls = s.tls.emplace(s.socket, context.state_->context);
-    expect_peer(tls.native_handle(), peer.host);
-    co_await tls.async_handshake(ssl::stream_base::client, s.step(timeout));
-    s.end_step();
-
-    if (const long verdict = SSL_get_verify_result(tls.native_handle()); verdict != X509_V_OK) {
-        throw Error(ErrorKind::certificate,
-                    fmt::format("The certificate of {} is not trusted ({}). If this is your own "
-                                "server or proxy, name its authority with --ca-file.",
-                                s.peer, X509_verify_cert_error_string(verdict)));
+    TlsSession& tls = s.tls.emplace(context, peer);
+    while (!tls.shake_hands()) {
+        if (!tls.outgoing().empty()) {
+            co_await s.send_records(timeout);
+            continue;
+        }
+        const std::size_t count = s.count_received(co_await s.receive(tls.space(), timeout));
+        if (count == 0) {
+            connection_lost(s.peer, "closed during the TLS handshake");
+        }
+        tls.received(count);
     }
-    if (s.error.category() == asio::error::get_ssl_category()) {
-        throw Error(ErrorKind::protocol,
-                    fmt::format("TLS with {} failed ({}). If the server speaks plain HTTP, start "
-                                "the base URL with http://.",
-                                s.peer, s.error.message()));
-    }
-    if (s.error) {
-        s.lost();
-    }
+    // Our last words of the handshake leave with the first request, in one packet.
 }
 
 Task<> Connection::write(std::string_view bytes, Seconds timeout) {
     State& s = *state_;
     while (!bytes.empty()) {
-        if (s.tls) {
-            bytes.remove_prefix(
-                co_await s.tls->async_write_some(asio::buffer(bytes), s.step(timeout)));
-        } else {
-            bytes.remove_prefix(
-                co_await s.socket.async_write_some(asio::buffer(bytes), s.step(timeout)));
+        if (!s.tls) {
+            bytes.remove_prefix(s.count_sent(co_await s.send(bytes, timeout)));
+            continue;
         }
-        s.end_step();
-        if (s.error) {
-            s.lost();
+        bytes.remove_prefix(s.tls->encrypt(bytes));
+        if (s.tls->outgoing().empty()) {
+            connection_lost(s.peer, "TLS has stalled");
         }
+        co_await s.send_records(timeout);
     }
 }
 
 Task<std::string_view> Connection::read_some(Seconds timeout) {
     State& s = *state_;
-    std::size_t count = 0;
-    if (s.tls) {
-        count = co_await s.tls->async_read_some(asio::buffer(s.buffer), s.step(timeout));
-    } else {
-        count = co_await s.socket.async_read_some(asio::buffer(s.buffer), s.step(timeout));
+    if (!s.tls) {
+        const std::size_t count = s.count_received(co_await s.receive(s.buffer, timeout));
+        co_return std::string_view(s.buffer.data(), count);
     }
-    s.end_step();
-    // Many servers close without TLS's goodbye. HTTP's own framing shows whether that cut anything.
-    if (s.error && s.error != asio::error::eof && s.error != ssl::error::stream_truncated) {
-        s.lost();
+    for (;;) {
+        if (const std::size_t count = s.tls->decrypt(s.buffer); count > 0 || s.tls->is_closed()) {
+            co_return std::string_view(s.buffer.data(), count);
+        }
+        if (!s.tls->outgoing().empty()) {
+            co_await s.send_records(timeout);
+            continue;
+        }
+        const std::size_t count = s.count_received(co_await s.receive(s.tls->space(), timeout));
+        if (count == 0) {
+            co_return std::string_view();
+        }
+        s.tls->received(count);
     }
-    co_return std::string_view(s.buffer.data(), count);
 }
 
 void Connection::park() {
@@ -242,6 +216,9 @@ void Connection::park() {
 }
 
 bool Connection::is_quiet() const {
+    if (const auto& tls = state_->tls; tls && (tls->is_closed() || tls->has_input())) {
+        return false;
+    }
     char byte = 0;
     return ::recv(state_->socket.native_handle(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) < 0 &&
            errno == EAGAIN;

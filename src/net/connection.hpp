@@ -2,25 +2,12 @@
 
 #include "base/async.hpp"
 #include "net/resolver.hpp"
-#include "net/url.hpp"
+#include "net/tls.hpp"
 
-#include <filesystem>
 #include <memory>
 #include <string_view>
 
 namespace mathsolver::net {
-
-/// The certificates to trust.
-class TlsContext {
-public:
-    /// An empty path means the system's. Throws Error if the file holds no certificate.
-    explicit TlsContext(const std::filesystem::path& ca_file);
-
-private:
-    friend class Connection;
-    struct State;
-    std::shared_ptr<State> state_;
-};
 
 /// A TCP connection, with or without TLS. Each step throws Error if the peer is silent for longer
 /// than its `timeout`, or fails; the connection is then useless.

@@ -1,0 +1,244 @@
+#include "net/tls.hpp"
+
+#include <mathsolver/error.hpp>
+
+#include <fmt/core.h>
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+#include <openssl/x509v3.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+namespace mathsolver::net {
+namespace {
+
+template <auto Free> struct Freed {
+    void operator()(auto* object) const { Free(object); }
+};
+using Ticket = std::unique_ptr<SSL_SESSION, Freed<SSL_SESSION_free>>;
+
+constexpr std::size_t largest_record = std::size_t{17} << 10;
+
+template <typename T> T* made(T* object) {
+    if (object == nullptr) {
+        throw std::bad_alloc();
+    }
+    return object;
+}
+
+/// SSL_get_error() would take them for ours. Looking is much cheaper than clearing.
+void forget_others_errors() {
+    if (ERR_peek_error() != 0) {
+        ERR_clear_error();
+    }
+}
+
+std::string take_reason() {
+    const char* reason = ERR_reason_error_string(ERR_get_error());
+    ERR_clear_error();
+    return reason != nullptr ? reason : "no reason given";
+}
+
+void trust_system_roots(SSL_CTX* context) {
+    // A hashed folder is read on demand; parsing the whole bundle costs 13 ms at every start.
+    const std::filesystem::path folder = X509_get_default_cert_dir();
+    constexpr auto well_known_root = "4042bcee.0"; // ISRG Root X1
+    std::error_code missing;
+    if (std::getenv("SSL_CERT_FILE") == nullptr && std::getenv("SSL_CERT_DIR") == nullptr &&
+        std::filesystem::exists(folder / well_known_root, missing)) {
+        SSL_CTX_load_verify_dir(context, folder.c_str());
+    } else {
+        SSL_CTX_set_default_verify_paths(context);
+    }
+}
+
+void expect_peer(SSL* session, const std::string& host) {
+    if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session), host.c_str()) == 1) {
+        return; // An address is never sent as a server name.
+    }
+    SSL_set_hostflags(session, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
+    std::string name = host;
+    if (SSL_set1_host(session, host.c_str()) != 1 ||
+        SSL_ctrl(session, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, name.data()) !=
+            1) {
+        throw Error(ErrorKind::invalid_input, host + " is not a host name. Check the base URL.");
+    }
+}
+
+/// A copy, since OpenSSL spoils the original when its connection ends without a goodbye.
+int keep_ticket(SSL* session, SSL_SESSION* ticket) {
+    static_cast<Ticket*>(SSL_get_ex_data(session, 0))->reset(SSL_SESSION_dup(ticket));
+    return 0;
+}
+
+} // namespace
+
+struct TlsContext::State {
+    /// A ticket stands for a certificate that was verified, so only its own host is offered it.
+    std::shared_ptr<Ticket> ticket_of(const Origin& peer) {
+        constexpr std::size_t most_hosts = 256; // A remote sandbox may have a name of its own.
+        if (tickets.size() > most_hosts) {
+            tickets.clear();
+        }
+        auto& ticket = tickets[peer.authority()];
+        return ticket ? ticket : ticket = std::make_shared<Ticket>();
+    }
+
+    std::unique_ptr<SSL_CTX, Freed<SSL_CTX_free>> context{SSL_CTX_new(TLS_client_method())};
+    std::map<std::string, std::shared_ptr<Ticket>> tickets;
+};
+
+TlsContext::TlsContext(const std::filesystem::path& ca_file) : state_(std::make_shared<State>()) {
+    SSL_CTX* context = state_->context.get();
+    if (context == nullptr) {
+        throw Error(ErrorKind::network,
+                    fmt::format("OpenSSL cannot start ({}). Check OPENSSL_CONF.", take_reason()));
+    }
+    if (SSL_CTX_get_min_proto_version(context) < TLS1_2_VERSION) {
+        SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
+    }
+    SSL_CTX_set_verify(context, SSL_VERIFY_PEER, nullptr);
+    SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION);
+    SSL_CTX_set_mode(context, SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_RELEASE_BUFFERS);
+    SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_CLIENT | SSL_SESS_CACHE_NO_INTERNAL);
+    SSL_CTX_sess_set_new_cb(context, keep_ticket);
+    if (ca_file.empty()) {
+        trust_system_roots(context);
+    } else if (SSL_CTX_load_verify_file(context, ca_file.c_str()) != 1) {
+        ERR_clear_error();
+        throw Error(ErrorKind::invalid_input,
+                    fmt::format("No certificate could be read from {}. Give --ca-file a PEM file.",
+                                ca_file.string()));
+    }
+}
+
+struct TlsSession::State {
+    /// Whether the call that gave `result` only needs bytes to be moved.
+    [[nodiscard]] bool must_wait(int result) const {
+        const int error = SSL_get_error(ssl.get(), result);
+        return error == SSL_ERROR_WANT_READ || error == SSL_ERROR_WANT_WRITE;
+    }
+
+    std::string peer;
+    std::shared_ptr<Ticket> ticket;
+    std::unique_ptr<BIO, Freed<BIO_free>> wire;
+    std::unique_ptr<SSL, Freed<SSL_free>> ssl;
+    std::string fault;
+    bool has_connected = false;
+    bool closed = false;
+};
+
+TlsSession::TlsSession(const TlsContext& context, const Origin& peer)
+    : state_(std::make_unique<State>()) {
+    State& s = *state_;
+    s.peer = peer.host_header();
+    s.ticket = context.state_->ticket_of(peer);
+    s.ssl.reset(made(SSL_new(context.state_->context.get())));
+    BIO* inner = nullptr;
+    BIO* outer = nullptr;
+    BIO_new_bio_pair(&inner, largest_record, &outer, 2 * largest_record);
+    s.wire.reset(made(outer));
+    SSL_set_bio(s.ssl.get(), inner, inner);
+    SSL_set_ex_data(s.ssl.get(), 0, s.ticket.get());
+    expect_peer(s.ssl.get(), peer.host);
+    if (*s.ticket) {
+        SSL_set_session(s.ssl.get(), Ticket(SSL_SESSION_dup(s.ticket->get())).get());
+    }
+}
+
+TlsSession::~TlsSession() {
+    if (!state_->has_connected) {
+        state_->ticket->reset(); // Some servers hang up on a ticket that they have forgotten.
+    }
+}
+
+bool TlsSession::shake_hands() {
+    State& s = *state_;
+    forget_others_errors();
+    const int result = SSL_connect(s.ssl.get());
+    if (result != 1 && s.must_wait(result)) {
+        return false;
+    }
+    const std::string reason = take_reason();
+    if (const long verdict = SSL_get_verify_result(s.ssl.get()); verdict != X509_V_OK) {
+        throw Error(ErrorKind::certificate,
+                    fmt::format("The certificate of {} is not trusted ({}). If this is your own "
+                                "server or proxy, name its authority with --ca-file.",
+                                s.peer, X509_verify_cert_error_string(verdict)));
+    }
+    if (result != 1) {
+        // With a ticket it is worth another try, which will go without.
+        throw Error(*s.ticket ? ErrorKind::network : ErrorKind::protocol,
+                    fmt::format("TLS with {} failed ({}). If the server speaks plain HTTP, start "
+                                "the base URL with http://.",
+                                s.peer, reason));
+    }
+    return s.has_connected = true;
+}
+
+std::size_t TlsSession::encrypt(std::string_view plain) {
+    forget_others_errors();
+    std::size_t count = 0;
+    if (SSL_write_ex(state_->ssl.get(), plain.data(), plain.size(), &count) != 1 &&
+        !state_->must_wait(0)) {
+        connection_lost(state_->peer, take_reason());
+    }
+    return count;
+}
+
+std::size_t TlsSession::decrypt(std::span<char> plain) {
+    State& s = *state_;
+    if (!s.fault.empty()) {
+        connection_lost(s.peer, s.fault);
+    }
+    forget_others_errors();
+    std::size_t filled = 0;
+    for (std::size_t count = 0; filled < plain.size() && has_input(); filled += count) {
+        if (SSL_read_ex(s.ssl.get(), plain.data() + filled, plain.size() - filled, &count) != 1) {
+            s.closed = SSL_get_error(s.ssl.get(), 0) == SSL_ERROR_ZERO_RETURN;
+            s.fault = s.closed || s.must_wait(0) ? "" : take_reason();
+            // What came before a bad record is good, and is given first.
+            return filled > 0 || s.fault.empty() ? filled : decrypt(plain);
+        }
+    }
+    return filled;
+}
+
+bool TlsSession::is_closed() const {
+    return state_->closed;
+}
+
+bool TlsSession::has_input() const {
+    return BIO_ctrl_wpending(state_->wire.get()) > 0 || SSL_has_pending(state_->ssl.get()) == 1;
+}
+
+std::string_view TlsSession::outgoing() const {
+    char* bytes = nullptr;
+    const int count =
+        BIO_ctrl_pending(state_->wire.get()) > 0 ? BIO_nread0(state_->wire.get(), &bytes) : 0;
+    return {bytes, static_cast<std::size_t>(std::max(count, 0))};
+}
+
+void TlsSession::sent(std::size_t count) {
+    BIO_nread(state_->wire.get(), nullptr, static_cast<int>(count));
+}
+
+std::span<char> TlsSession::space() const {
+    char* bytes = nullptr;
+    const int count = BIO_nwrite0(state_->wire.get(), &bytes);
+    return {bytes, static_cast<std::size_t>(std::max(count, 0))};
+}
+
+void TlsSession::received(std::size_t count) {
+    BIO_nwrite(state_->wire.get(), nullptr, static_cast<int>(count));
+}
+
+void connection_lost(std::string_view peer, std::string_view reason) {
+    throw Error(ErrorKind::network,
+                fmt::format("The connection to {} was lost ({}). Check your network and try again.",
+                            peer, reason));
+}
+
+} // namespace mathsolver::net
