@@ -3,10 +3,6 @@
 #include "anthropic/api_error.hpp"
 #include "base/text.hpp"
 
-#include <boost/json/monotonic_resource.hpp>
-
-#include <array>
-
 namespace mathsolver::anthropic {
 namespace {
 
@@ -19,14 +15,23 @@ using base::string_field;
     throw ApiError(error, true, std::nullopt);
 }
 
-json::parse_options parse_options() {
-    json::parse_options options;
-    options.max_depth = base::max_json_depth;
-    return options;
+std::optional<DeltaKind> deltas_taken_by(std::string_view type) {
+    if (type == "text" || type == "thinking") {
+        return type == "text" ? DeltaKind::text : DeltaKind::thinking;
+    }
+    return type.ends_with("tool_use") ? std::optional(DeltaKind::input) : std::nullopt;
 }
 
-bool is_tool_call(std::string_view type) {
-    return type.ends_with("tool_use");
+template <typename Piece> Piece* last_if(std::deque<Update>& updates) {
+    return updates.empty() ? nullptr : std::get_if<Piece>(&updates.back());
+}
+
+template <typename Piece> void add_update(std::deque<Update>& updates, std::string_view text) {
+    if (auto* last = last_if<Piece>(updates)) {
+        last->text += text;
+    } else {
+        updates.emplace_back(Piece{std::string(text)});
+    }
 }
 
 void append(json::object& block, std::string_view name, std::string_view piece) {
@@ -47,30 +52,29 @@ void merge(json::object& target, const json::value& source) {
 
 } // namespace
 
-MessageAssembler::MessageAssembler() : MessageAssembler(PendingCalls()) {}
-
-MessageAssembler::MessageAssembler(PendingCalls pending)
-    : parser_(json::storage_ptr(), parse_options()), pending_(std::move(pending)) {}
+bool MessageAssembler::apply_if_plain(const net::SseEvent& event) {
+    const auto delta = read_plain_delta(event.data, unescaped_);
+    const auto open = delta ? open_.find(delta->index) : open_.end();
+    if (open == open_.end() || event.name == "ping" || !budget_.has_room_for(event.data.size())) {
+        return false;
+    }
+    budget_.spend_bytes(event.data.size());
+    add_piece(open->second, delta->kind, delta->text);
+    return true;
+}
 
 void MessageAssembler::apply(const net::SseEvent& event) {
-    if (complete_ || event.name == "ping" || event.data == "[DONE]" || event.data.empty()) {
+    if (complete_ || event.name == "ping" || event.data == "[DONE]" || event.data.empty() ||
+        apply_if_plain(event)) {
         return;
     }
-    size_ += event.data.size();
-    if (size_ > max_message_size) {
-        throw Error(ErrorKind::protocol, "The reply is larger than 256 MiB. Ask for less output.");
-    }
-
-    // Most events are small deltas, which are parsed here without touching the heap.
-    std::array<unsigned char, 2048> scratch; // NOLINT(*-member-init)
-    json::monotonic_resource memory(scratch.data(), scratch.size());
-    parser_.reset(&memory);
-    boost::system::error_code error;
-    parser_.write(event.data.data(), event.data.size(), error);
-    const json::value payload = error ? json::value() : parser_.release();
-    parser_.reset();
-
+    budget_.spend_bytes(event.data.size());
+    const json::value payload = budget_.parse(event.data);
     const auto type = string_field(payload, "type");
+    const bool is_citation = string_field(field(payload, "delta"), "type") == "citations_delta";
+    if (type == "ping" || (type == "content_block_delta" && !is_citation)) {
+        budget_.refund();
+    }
     if (payload.is_object()) {
         dispatch(type.empty() ? event.name : type, payload);
     } else if (event.name.empty() || event.name == "error" || event.name.starts_with("message") ||
@@ -80,7 +84,7 @@ void MessageAssembler::apply(const net::SseEvent& event) {
 }
 
 void MessageAssembler::apply_whole(std::string_view body) {
-    const auto message = base::parse_json(body).value_or(nullptr);
+    const auto message = budget_.parse(body);
     if (string_field(message, "type") == "error") {
         throw error_from_event(message);
     }
@@ -135,13 +139,13 @@ void MessageAssembler::start_block(std::int64_t index, const json::value& block)
     }
     stop_block(index);
     const auto type = string_field(block, "type");
-    const bool is_work = type == "thinking" || is_tool_call(type);
-    open_[index] = {content_.size(), is_work, std::nullopt};
-    open_work_ += static_cast<int>(is_work);
+    budget_.spend_block();
+    const OpenBlock& open = open_[index] = {content_.size(), deltas_taken_by(type), std::nullopt};
+    open_work_ += static_cast<int>(open.is_work());
     updates_.emplace_back(BlockStarted{content_.size()});
     auto& stored = content_.emplace_back(block).get_object();
 
-    if (is_tool_call(type) && !stored.contains("input")) {
+    if (open.takes == DeltaKind::input && !stored.contains("input")) {
         stored["input"].emplace_object();
     }
     if (type == "server_tool_use") {
@@ -164,27 +168,41 @@ void MessageAssembler::apply_delta(std::int64_t index, const json::value& delta)
         start_block(index, json::object{{"type", type}, {type, ""}});
     }
     OpenBlock& open = open_.at(index);
-    const auto type = string_field(content_[open.position], "type");
     auto& block = content_[open.position].get_object();
 
-    if (kind == "text_delta" && type == "text") {
-        const auto text = string_field(delta, "text");
-        append(block, "text", text);
-        updates_.emplace_back(TextPiece{std::string(text)});
-    } else if (kind == "input_json_delta" && is_tool_call(type)) {
-        const auto text = string_field(delta, "partial_json");
-        (open.input ? *open.input : open.input.emplace()) += text;
-        updates_.emplace_back(InputPiece{open.position, std::string(text)});
-    } else if (kind == "thinking_delta" && type == "thinking") {
-        const auto text = string_field(delta, "thinking");
-        append(block, "thinking", text);
-        updates_.emplace_back(ThinkingPiece{std::string(text)});
-    } else if (kind == "signature_delta" && type == "thinking") {
+    if (kind == "text_delta") {
+        add_piece(open, DeltaKind::text, string_field(delta, "text"));
+    } else if (kind == "input_json_delta") {
+        add_piece(open, DeltaKind::input, string_field(delta, "partial_json"));
+    } else if (kind == "thinking_delta") {
+        add_piece(open, DeltaKind::thinking, string_field(delta, "thinking"));
+    } else if (kind == "signature_delta" && open.takes == DeltaKind::thinking) {
         block["signature"] = string_field(delta, "signature");
-    } else if (kind == "citations_delta" && type == "text") {
+    } else if (kind == "citations_delta" && open.takes == DeltaKind::text) {
         auto& citations = block["citations"];
         (citations.is_array() ? citations.get_array() : citations.emplace_array())
             .push_back(field(delta, "citation"));
+    }
+}
+
+void MessageAssembler::add_piece(OpenBlock& open, DeltaKind kind, std::string_view text) {
+    if (open.takes != kind) {
+        return;
+    }
+    auto& block = content_[open.position].get_object();
+    if (kind == DeltaKind::text) {
+        append(block, "text", text);
+        add_update<TextPiece>(updates_, text);
+    } else if (kind == DeltaKind::thinking) {
+        append(block, "thinking", text);
+        add_update<ThinkingPiece>(updates_, text);
+    } else {
+        (open.input ? *open.input : open.input.emplace()) += text;
+        if (auto* last = last_if<InputPiece>(updates_); last && last->position == open.position) {
+            last->text += text;
+        } else {
+            updates_.emplace_back(InputPiece{open.position, std::string(text)});
+        }
     }
 }
 
@@ -193,18 +211,18 @@ void MessageAssembler::stop_block(std::int64_t index) {
     if (found == open_.end()) {
         return;
     }
-    const auto& [position, is_work, input] = found->second;
-    if (input) {
-        auto& block = content_[position].get_object();
-        auto value = base::parse_json(base::trim(*input).empty() ? "{}" : *input);
-        if (value && value->is_object()) {
-            block["input"] = std::move(*value);
+    const OpenBlock& open = found->second;
+    if (const auto& input = open.input) {
+        auto& block = content_[open.position].get_object();
+        auto value = budget_.parse(base::trim(*input).empty() ? "{}" : std::string_view(*input));
+        if (value.is_object()) {
+            block["input"] = std::move(value);
         } else {
             block[incomplete_input] = *input;
         }
     }
-    open_work_ -= static_cast<int>(is_work);
-    updates_.emplace_back(BlockFinished{position});
+    open_work_ -= static_cast<int>(open.is_work());
+    updates_.emplace_back(BlockFinished{open.position});
     open_.erase(found);
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "base/json.hpp"
+#include "anthropic/plain_delta.hpp"
+#include "anthropic/reply_budget.hpp"
 #include "net/sse_decoder.hpp"
-
-#include <boost/json/parser.hpp>
 
 #include <deque>
 #include <map>
@@ -41,13 +40,14 @@ constexpr std::string_view incomplete_input = "incomplete_input";
 /// Blocks stay raw JSON, so that types and fields that we do not know survive.
 class MessageAssembler {
 public:
-    static constexpr std::size_t max_message_size = std::size_t{256} << 20;
-
-    MessageAssembler();
-    explicit MessageAssembler(PendingCalls pending);
+    MessageAssembler() = default;
+    explicit MessageAssembler(PendingCalls pending) : pending_(std::move(pending)) {}
 
     /// Throws ApiError for an `error` event or a broken stream.
     void apply(const net::SseEvent& event);
+
+    /// Applies the event only if it is a plain delta of an open block, which cannot fail.
+    bool apply_if_plain(const net::SseEvent& event);
 
     /// For a server that answers with the whole message, unstreamed.
     void apply_whole(std::string_view body);
@@ -55,8 +55,9 @@ public:
     /// The stream has ended. Throws ApiError unless the message was complete.
     void require_complete() const;
 
-    /// The oldest change that has not been taken yet.
+    /// The oldest change that has not been taken yet. Pieces that wait next to each other are one.
     std::optional<Update> take_update();
+    [[nodiscard]] bool has_update() const { return !updates_.empty(); }
 
     [[nodiscard]] bool complete() const { return complete_; }
 
@@ -71,25 +72,28 @@ public:
 private:
     struct OpenBlock {
         std::size_t position;
-        bool is_work;
+        std::optional<DeltaKind> takes;
         std::optional<std::string> input;
+
+        [[nodiscard]] bool is_work() const { return takes && takes != DeltaKind::text; }
     };
 
     void dispatch(std::string_view type, const json::value& event);
     void start_message(const json::value& message);
     void start_block(std::int64_t index, const json::value& block);
     void apply_delta(std::int64_t index, const json::value& delta);
+    void add_piece(OpenBlock& open, DeltaKind kind, std::string_view text);
     void stop_block(std::int64_t index);
     void apply_message_delta(const json::value& event);
     void stop_message();
 
-    json::parser parser_;
+    ReplyBudget budget_;
+    std::string unescaped_;
     json::value envelope_;
     json::array content_;
     std::map<std::int64_t, OpenBlock> open_;
     PendingCalls pending_;
     std::deque<Update> updates_;
-    std::size_t size_ = 0;
     int open_work_ = 0;
     bool complete_ = false;
 };

@@ -8,6 +8,9 @@ namespace {
 
 constexpr std::string_view legacy_tool = "code_execution_20250522";
 
+// Twice what the API takes. Without it, a server could make each of many turns larger.
+constexpr std::size_t largest_request = std::size_t{64} << 20;
+
 /// The messages as received, less what the server would reject.
 json::array replayable(json::array messages) {
     const auto is_empty_text = [](const json::value& block) {
@@ -86,6 +89,10 @@ net::Request message_request(const Client& client, const Options& options,
     request.method = "POST";
     request.headers = message_headers(options);
     request.body = base::write_json(std::move(body));
+    if (request.body.size() > largest_request) {
+        throw Error(ErrorKind::cut_short, "The conversation is larger than 64 MiB. Ask for less "
+                                          "output, or start a new one.");
+    }
     return request;
 }
 

@@ -4,6 +4,17 @@
 #include "base/text.hpp"
 
 namespace mathsolver::anthropic {
+namespace {
+
+void redact(auto& change, const base::Redactor& redactor) {
+    if constexpr (requires { change.text; }) {
+        if (redactor.finds_secret(change.text)) {
+            change.text = redactor.redact(change.text);
+        }
+    }
+}
+
+} // namespace
 
 MessageStream::MessageStream(net::Response response, MessageAssembler& assembler,
                              const base::Redactor& redactor, Patience patience)
@@ -27,19 +38,25 @@ Task<std::optional<Update>> MessageStream::next() {
 }
 
 std::optional<Update> MessageStream::decode() {
-    auto update = assembler_.take_update();
-    while (!update && !assembler_.complete()) {
-        const net::SseEvent* event = decoder_.feed(undecoded_);
+    while (!assembler_.complete()) {
+        const net::SseEvent* event =
+            unapplied_ != nullptr ? std::exchange(unapplied_, nullptr) : decoder_.feed(undecoded_);
         if (event == nullptr) {
             break;
         }
-        if (redactor_.finds_secret(event->data)) {
-            const std::string clean = redactor_.redact(event->data);
-            assembler_.apply({event->name, clean});
-        } else {
-            assembler_.apply(*event);
+        if (assembler_.apply_if_plain(*event)) {
+            continue;
         }
-        update = assembler_.take_update();
+        if (assembler_.has_update()) {
+            unapplied_ = event; // It may be an error, which must not overtake what came before.
+            break;
+        }
+        const std::string clean = redactor_.redact(event->data);
+        assembler_.apply({event->name, clean});
+    }
+    auto update = assembler_.take_update();
+    if (update) {
+        std::visit([this](auto& change) { redact(change, redactor_); }, *update);
     }
     return update;
 }
@@ -47,8 +64,12 @@ std::optional<Update> MessageStream::decode() {
 Task<> MessageStream::receive() {
     const auto type = response_.head().header("content-type");
     if (type.starts_with("application/json") || type.starts_with("text/html")) {
-        const std::string body =
-            co_await response_.read_up_to(net::SseDecoder::max_event_size, patience_.silence);
+        constexpr auto largest = net::SseDecoder::max_event_size;
+        const std::string body = co_await response_.read_up_to(largest + 1, patience_.silence);
+        if (body.size() > largest) {
+            throw Error(ErrorKind::protocol,
+                        "The reply is larger than 32 MiB. Ask for less output.");
+        }
         assembler_.apply_whole(redactor_.redact(body));
         co_return;
     }

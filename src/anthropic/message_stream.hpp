@@ -10,7 +10,8 @@ namespace mathsolver::anthropic {
 /// The awaitable parser: reads a response through the pure decoder into the pure assembler.
 class MessageStream {
 public:
-    /// The assembler is the caller's, so that what arrived outlives a stream that breaks.
+    /// The assembler is the caller's, so that what arrived outlives a stream that breaks. Updates
+    /// are redacted, but its content may hold a secret that came in pieces.
     MessageStream(net::Response response, MessageAssembler& assembler,
                   const base::Redactor& redactor, Patience patience);
 
@@ -19,7 +20,8 @@ public:
     Task<std::optional<Update>> next();
 
 private:
-    /// Decodes bytes that are already here until they yield an update.
+    /// Decodes bytes that are already here until they yield an update, and the plain deltas that
+    /// follow: a burst of them then costs the caller one update.
     std::optional<Update> decode();
     Task<> receive();
     [[noreturn]] void rethrow_with_request_id() const;
@@ -30,6 +32,7 @@ private:
     const base::Redactor& redactor_;
     Patience patience_;
     std::string_view undecoded_;
+    const net::SseEvent* unapplied_ = nullptr;
 };
 
 } // namespace mathsolver::anthropic

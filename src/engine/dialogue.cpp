@@ -230,7 +230,7 @@ void Dialogue::void_previous_attempt() {
         broken_content_.reset();
     }
     if (!job_.solution.first_token_seconds) {
-        job_.solution.first_token_seconds = job_.progress.elapsed().count();
+        job_.solution.first_token_seconds = job_.progress.elapsed_as_recorded();
     }
 }
 
@@ -286,7 +286,13 @@ void Dialogue::on_block_finished(json::value block) {
     if (const Run* run = gains_.runs.on_result(block)) {
         job_.progress.emit(RunFinished{*run});
     }
-    for (const auto& id : output_file_ids(block)) {
+    constexpr std::size_t most_files = 1000;
+    const auto ids = output_file_ids(block);
+    if (gains_.file_ids.size() + ids.size() > most_files) {
+        throw Error(ErrorKind::protocol,
+                    "The reply names more than 1,000 files. Ask for fewer, or for one archive.");
+    }
+    for (const auto& id : ids) {
         if (gains_.file_ids.insert(id).second) {
             job_.files.collect(id, [&client = client_, &options = job_.options,
                                     id](base::FileWriter& writer, std::string& name) {

@@ -136,6 +136,27 @@ TEST_CASE("the quirks of local servers") {
                           {"type": "tool_use", "id": "a", "input": {}}])"));
 }
 
+TEST_CASE("pieces that wait together are one update, unless they are of different calls") {
+    const auto input = [](int index, const std::string& text) {
+        return delta(index, R"({"type": "input_json_delta", "partial_json": ")" + text + "\"}");
+    };
+    Parsed parsed;
+    parsed.feed(event(R"({"type": "message_start", "message": {}})") +
+                start(0, R"({"type": "tool_use"})") + start(1, R"({"type": "tool_use"})") +
+                input(0, "a") + input(0, "b") + input(1, "c") +
+                delta(2, R"({"type": "text_delta", "text": "x"})") +
+                delta(2, R"({"type": "text_delta", "text": "\u0001"})"));
+    std::string pieces;
+    while (const auto update = parsed.assembler.take_update()) {
+        if (const auto* piece = std::get_if<anthropic::InputPiece>(&*update)) {
+            pieces += std::to_string(piece->position) + piece->text + " ";
+        } else if (const auto* text = std::get_if<anthropic::TextPiece>(&*update)) {
+            pieces += text->text + " ";
+        }
+    }
+    CHECK(pieces == "0ab 1c x\x01 ");
+}
+
 TEST_CASE("deep nesting is refused without exhausting the stack") {
     const auto deep = "data: " + std::string(100'000, '[') + "\n\n";
     CHECK(error_from([&] { content_of(deep); }).kind() == ErrorKind::protocol);
