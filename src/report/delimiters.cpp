@@ -50,7 +50,8 @@ bool reads_as_formula(std::string_view before, std::string_view latex, std::stri
         return false;
     }
     const bool starts_as_price = base::is_digit(trimmed.front());
-    const bool has_tex = latex.find_first_of("\\^_=") != std::string_view::npos;
+    const bool has_tex =
+        std::ranges::any_of(latex, [](char c) { return base::is_one_of(c, "\\^_="); });
     const auto next = after.substr(starts_as_price && after.starts_with(' ') ? 1 : 0);
     const bool price_follows = !next.empty() && base::is_digit(next.front());
     if (trimmed.size() == latex.size() && latex.find('\n') == std::string_view::npos) {
@@ -96,11 +97,15 @@ FormulaFinder::Stop FormulaFinder::scan(std::size_t from, std::string_view opene
     std::size_t at = from;
     for (; at < end && steps_left_ > 0; ++at, --steps_left_) {
         const auto rest = text_.substr(at);
+        if (is_alphanumeric(rest.front())) { // No delimiter starts with one.
+            blank = false;
+            continue;
+        }
         if (depth <= 0 || in_braces_too) {
-            if (rest.starts_with(closer)) {
+            if (rest.front() == closer.front() && rest.starts_with(closer)) {
                 return {at, true};
             }
-            if (!opener.empty() && rest.starts_with(opener)) {
+            if (opener.starts_with(rest.front()) && rest.starts_with(opener)) {
                 break;
             }
         }

@@ -69,10 +69,16 @@ class LatexRewriter {
 public:
     LatexRewriter(std::string_view latex, Dialect dialect)
         : rest_(base::trim(latex)), dialect_(dialect), dollars_delimit_(dollars_pair_up(latex)),
-          has_lines_(rest_.find('\n') != std::string_view::npos) {}
+          has_lines_(rest_.find('\n') != std::string_view::npos) {
+        groups_.reserve(4);
+        groups_.push_back({"", "}"});
+    }
 
     std::string run() && {
         while (!rest_.empty()) {
+            if (copy_plain_run()) {
+                continue;
+            }
             const auto word = rest_[0] == '\\' ? letters_at(rest_, 1) : "";
             const auto size = rest_[0] == '\\' ? 1 + std::max<std::size_t>(word.size(), 1) : 1;
             const auto token = take(size);
@@ -105,6 +111,20 @@ private:
         const auto taken = rest_.substr(0, size);
         rest_.remove_prefix(taken.size());
         return taken;
+    }
+
+    /// Most of a formula is characters that no rule is about, and single spaces between them.
+    bool copy_plain_run() {
+        const auto is_plain = [](char c) {
+            return is_alphanumeric(c) || base::is_one_of(c, "^-+=(),/.");
+        };
+        std::size_t size = 0;
+        while (size < rest_.size() && (is_plain(rest_[size]) || (rest_[size] == ' ' && size > 0 &&
+                                                                 rest_[size - 1] != ' '))) {
+            ++size;
+        }
+        put(take(size));
+        return size > 0;
     }
 
     bool skip(char c) {
@@ -145,8 +165,11 @@ private:
         if (text.empty()) {
             return;
         }
-        out_.append(must_be_parted(text[0]) ? " " : "").append(text);
-        after_command_ = text.find('\\') != std::string_view::npos && base::is_letter(text.back());
+        if (must_be_parted(text[0])) {
+            out_ += ' ';
+        }
+        out_ += text;
+        after_command_ = base::is_letter(text.back()) && text.find('\\') != std::string_view::npos;
     }
 
     void spell(std::string_view token) {
@@ -295,7 +318,7 @@ private:
     bool dollars_delimit_;
     bool has_lines_;
     std::string out_;
-    std::vector<Group> groups_{{"", "}"}};
+    std::vector<Group> groups_;
     int environments_ = 0;
     bool has_stack_ = false;
     bool after_command_ = false;
@@ -326,6 +349,9 @@ bool is_math_environment(std::string_view name) {
 bool may_be_typeset(std::string_view latex) {
     if (latex.size() > longest_formula) {
         return false;
+    }
+    if (latex.find('\\') == std::string_view::npos) {
+        return true;
     }
     // As it will be typeset: what rewriting drops must not join the parts of a name.
     const std::string text = rewrite_latex(latex, Dialect::katex);

@@ -69,7 +69,7 @@ public:
         while (at_ < text_.size()) {
             start_line();
             while (at_ < text_.size() && text_[at_] != '\n') {
-                if (!formula() && !code_span()) {
+                if (!plain_run() && !formula() && !code_span()) {
                     character();
                 }
             }
@@ -89,7 +89,9 @@ private:
     }
 
     void add(Lifted::Kind kind, std::string content, std::size_t end, std::string language = "") {
-        out_.text += token_start + std::to_string(out_.parts.size()) + token_end;
+        out_.text += token_start;
+        out_.text += std::to_string(out_.parts.size());
+        out_.text += token_end;
         out_.parts.push_back(
             {kind, std::move(content), std::move(language), text_.substr(at_, end - at_)});
         at_ = end;
@@ -151,19 +153,39 @@ private:
         add(kind, std::move(code), end, std::move(language));
     }
 
-    bool formula() {
-        const auto found = base::is_one_of(text_[at_], "\\$") ? formulas_.find(at_) : std::nullopt;
-        if (!found) {
-            return false;
+    [[nodiscard]] std::string without_quote_marks(std::string_view formula) const {
+        if (quotes_ == 0) {
+            return std::string(formula);
         }
         std::string latex;
-        for (auto line : base::split(found->latex, '\n')) {
+        for (auto line : base::split(formula, '\n')) {
             if (!latex.empty()) {
                 remove_quote_marks(line, quotes_);
             }
             latex.append(line).push_back('\n');
         }
         latex.pop_back();
+        return latex;
+    }
+
+    /// Of characters that no rule below is about.
+    bool plain_run() {
+        const auto is_plain = [this](char c) {
+            return is_alphanumeric(c) || c == ' ' || (is_markdown_ && (c == ',' || c == '.'));
+        };
+        const auto rest = text_.substr(at_);
+        const std::string_view run(rest.begin(), std::ranges::find_if_not(rest, is_plain));
+        out_.text += run;
+        at_ += run.size();
+        return !run.empty();
+    }
+
+    bool formula() {
+        const auto found = base::is_one_of(text_[at_], "\\$") ? formulas_.find(at_) : std::nullopt;
+        if (!found) {
+            return false;
+        }
+        std::string latex = without_quote_marks(found->latex);
         auto end = at_ + found->size;
         const bool display = found->display && voice_ != Voice::line;
         // The sentence's stop would be left on a line of its own.

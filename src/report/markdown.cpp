@@ -22,7 +22,11 @@ std::string ticks_around(std::string_view code, std::size_t fewest) {
 }
 
 bool holds_formula(Node* node) {
-    return std::ranges::any_of(nodes_from(node), is_formula);
+    Node* child = cmark_node_first_child(node);
+    while (child != nullptr && !holds_formula(child)) {
+        child = cmark_node_next(child);
+    }
+    return child != nullptr || is_formula(node);
 }
 
 /// The content of one paragraph, heading or cell.
@@ -45,7 +49,8 @@ public:
 
 private:
     void children(Node* parent) {
-        for (Node* node : children_of(parent)) {
+        for (Node* node = cmark_node_first_child(parent); node != nullptr;
+             node = cmark_node_next(node)) {
             const auto type = cmark_node_get_type(node);
             if (is_formula(node)) {
                 formula(literal_of(node));
@@ -111,7 +116,8 @@ private:
             rewrite_latex(source, in_table_ ? Dialect::table_cell : Dialect::markdown);
         if (!latex.empty()) {
             out_ += base::is_one_of(last_, " (") && !after_formula_ ? "" : " ";
-            put("$" + latex + "$", latex.back());
+            put("$", latex.back());
+            out_.append(latex).push_back('$');
             after_formula_ = true;
         }
     }
@@ -141,10 +147,25 @@ private:
                  (static_cast<unsigned char>(c) >= 0x80 && !out_.ends_with('$')))) {
                 out_ += ' ';
             }
-            if (c != ' ' || out_.size() > line_start_) {
+            if (const auto run = plain_start(text.substr(at)); !run.empty()) {
+                put(run, run.back());
+                at += run.size() - 1;
+            } else if (c != ' ' || out_.size() > line_start_) {
                 put(spelling(c, at + 1 < text.size() ? text[at + 1] : '\n'), c);
             }
         }
+    }
+
+    /// Words, which are written as they are. A line does not start with a space.
+    [[nodiscard]] std::string_view plain_start(std::string_view text) const {
+        const auto is_plain = [](char c) {
+            return is_alphanumeric(c) || c == ' ' || c == ',' ||
+                   static_cast<unsigned char>(c) >= 0x80;
+        };
+        if (text[0] == ' ' && out_.size() <= line_start_) {
+            return {};
+        }
+        return {text.begin(), std::ranges::find_if_not(text, is_plain)};
     }
 
     /// `next` is a line feed where it is not known. A backslash before a bracket would open a

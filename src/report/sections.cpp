@@ -270,9 +270,11 @@ base::Placeholders sections_of(const Solution& solution, const Manner& manner, c
 
 std::string link_from(const Place& place, const fs::path& file) {
     // One of the two may be relative, or start with "..".
-    const auto whole = [](const fs::path& path) {
+    const bool are_alike = file.is_absolute() == place.folder.is_absolute() &&
+                           (file.native() + place.folder.native()).find("..") == std::string::npos;
+    const auto whole = [&](const fs::path& path) {
         std::error_code ignored;
-        return fs::absolute(path, ignored).lexically_normal();
+        return (are_alike ? path : fs::absolute(path, ignored)).lexically_normal();
     };
     return percent_encoded(whole(file).lexically_relative(whole(place.folder)).string(), "/._-");
 }

@@ -104,6 +104,12 @@ private:
     /// Moves the text up to the next token into `plain`. Null at the end.
     const Lifted* next_part(std::string_view& text, std::string& plain) const {
         for (; !text.empty(); text.remove_prefix(1)) {
+            // Tokens and disguises are control characters.
+            const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' '; };
+            const std::string_view run(text.begin(),
+                                       std::find_if(text.begin(), text.end() - 1, is_control));
+            plain += run;
+            text.remove_prefix(run.size());
             const auto size = text[0] == token_start ? text.substr(0, 12).find(token_end) : 0;
             const auto disguise = static_cast<std::size_t>(text[0] - first_disguise);
             if (std::size_t index = 0; size > 0 && size != std::string_view::npos &&

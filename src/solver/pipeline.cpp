@@ -76,9 +76,12 @@ private:
     }
 
     Task<> work() {
-        // Found out now, before any money is spent.
-        const std::function<void()> prepare = [this] { prepare_output(layout_); };
-        co_await base::run_blocking(prepare);
+        // Found out now, before any money is spent. A batch stops at the first failure to write.
+        if (!in_batch_ || Clock::now() >= services_.output_trusted_until) {
+            const std::function<void()> prepare = [this] { prepare_output(layout_); };
+            co_await base::run_blocking(prepare);
+            services_.output_trusted_until = base::after(Seconds(1));
+        }
 
         std::optional<std::size_t> warming;
         if (options_.check && services_.client) {
@@ -164,7 +167,7 @@ private:
 
     Task<> store_what_there_is() {
         solution_.files = files_.files();
-        solution_.seconds = progress_.elapsed().count();
+        solution_.seconds = progress_.elapsed_as_recorded();
         const bool has_something = !solution_.text.empty() || !solution_.runs.empty() ||
                                    solution_.messages.size() > earlier_messages_ + 1 ||
                                    (in_batch_ && solution_.status == Status::declined);

@@ -25,6 +25,7 @@ struct Solver::Services {
     std::optional<anthropic::Client> client; ///< Only for the model engine.
     cas::WorkerPool workers;
     base::Semaphore downloads; ///< Three descriptors each, and at most a quarter of all.
+    Clock::time_point output_trusted_until; ///< It was writable a moment ago.
 };
 
 } // namespace mathsolver

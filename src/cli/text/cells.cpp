@@ -30,6 +30,7 @@ std::string harmless(std::string_view text) {
     for (std::string_view rest = printable; !rest.empty();) {
         const auto before = rest;
         if (!overrides_direction(take_code(rest))) {
+            rest.remove_prefix(std::min(rest.find('\xE2'), rest.size())); // They all start so.
             result += before.substr(0, before.size() - rest.size());
         }
     }
