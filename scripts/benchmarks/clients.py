@@ -49,6 +49,7 @@ class Cost:
 class Server:
     url: str
     authority: str
+    scratch: str
 
 
 def install() -> None:
@@ -69,9 +70,13 @@ def install() -> None:
 def serving() -> Iterator[Server]:
     authority = str(TOOLS / "authority.pem")
     pipe = subprocess.PIPE
-    with subprocess.Popen([TOOLS / "server", authority], stdin=pipe, stdout=pipe) as process:
+    with (
+        # On the checkout's disk: /tmp may be memory, where fsync is free.
+        tempfile.TemporaryDirectory(dir=TOOLS) as scratch,
+        subprocess.Popen([TOOLS / "server", authority], stdin=pipe, stdout=pipe) as process,
+    ):
         assert process.stdout
-        yield Server(process.stdout.readline().decode().strip(), authority)
+        yield Server(process.stdout.readline().decode().strip(), authority, scratch)
 
 
 def _command(client: str, work: Work, server: Server) -> list[str]:
@@ -100,15 +105,18 @@ def run(client: str, work: Work, server: Server) -> Cost:
     variables = environment(server.url) | {
         "NODE_EXTRA_CA_CERTS" if client == "TypeScript" else "SSL_CERT_FILE": server.authority,
         "SSL_CERT_DIR": os.devnull,
+        # Go reads no such file, and one that prefers a slow curve would slow all the others.
+        "OPENSSL_CONF": os.devnull,
         "HTTP2": "1" if client.endswith("HTTP/2") else "0",
     }
-    # On the checkout's disk: /tmp may be memory, where fsync is free.
-    with tempfile.TemporaryDirectory(dir=TOOLS) as name:
-        folder = Path(name)
-        (folder / "out").mkdir()
-        (folder / "questions.txt").write_text("\n".join(work.questions()))
-        os.sync()
-        measured = [TOOLS / "measure", *_command(client, work, server)]
-        figures = subprocess.check_output(measured, cwd=folder, env=variables)
-        _require_whole_job(client, work, folder / "out")
+    folder = Path(tempfile.mkdtemp(dir=server.scratch))
+    (folder / "out").mkdir()
+    (folder / "questions.txt").write_text("\n".join(work.questions()))
+    os.sync()
+    measured = [TOOLS / "measure", *_command(client, work, server)]
+    figures = subprocess.check_output(measured, cwd=folder, env=variables)
+    _require_whole_job(client, work, folder / "out")
+    # Emptied, not deleted: ext4 is slow to make files where others have just gone.
+    for path in folder.rglob("*.*"):
+        os.truncate(path, 0)
     return Cost(*map(float, figures.split()))

@@ -31,9 +31,10 @@ target_link_libraries(mathsolver_cli PRIVATE mathsolver_text mathsolver
 target_compile_options(mathsolver_cli PRIVATE ${position_independent})
 target_precompile_headers(mathsolver_cli REUSE_FROM mathsolver)
 mathsolver_compile_by_folder(mathsolver_cli)
-# CLI11 and toml++ are slow to optimise, and run once.
+# CLI11 and toml++ are slow to optimise, and run once. But not -O0: the linker would take their
+# unoptimised copies of the standard library's inline functions for the whole program.
 set_source_files_properties(src/cli/arguments.cpp src/cli/config_file.cpp PROPERTIES
-  COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+  COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-O1> SKIP_PRECOMPILE_HEADERS ON)
 
 if(NOT MATHSOLVER_CLI)
   set_target_properties(mathsolver_cli mathsolver_text PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -56,7 +56,9 @@ async def lane(client: AsyncAnthropic, questions: Iterator[tuple[int, str]], fol
 async def main(file: str, jobs: str, folder: str) -> None:
     questions = enumerate(Path(file).read_text().split("\n"))
     limits = httpx2.Limits(max_connections=2000, max_keepalive_connections=2000)
-    async with AsyncAnthropic(http_client=DefaultAioHttpClient(limits=limits)) as client:
+    # The usual 5 s to connect is too short for a thousand handshakes at once.
+    transport = DefaultAioHttpClient(limits=limits)
+    async with AsyncAnthropic(http_client=transport, timeout=600) as client:
         await asyncio.gather(*(lane(client, questions, folder) for _ in range(int(jobs))))
 
 
