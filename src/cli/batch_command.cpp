@@ -10,6 +10,9 @@ namespace mathsolver::cli {
 namespace {
 
 constexpr auto how_to_resume = "What is finished is on disk. Run the same command to go on.\n";
+constexpr auto how_to_get_code =
+    "That is the students' version. Without --no-code, the same "
+    "command replaces it with the full one, and solves nothing again.\n";
 
 /// The usual soft limit of 1,024 is only a default, and many jobs need more.
 void raise_descriptor_limit() {
@@ -73,6 +76,7 @@ Task<Exit> solve_all(BatchOptions batch, const Arguments& arguments, Console& co
     const std::size_t unfinished =
         summary.failed + summary.incomplete + (batch.only.empty() ? summary.missing : 0);
     if (unfinished == 0 && !summary.stopped) {
+        console.err.print_words(options.code ? "" : how_to_get_code, Style::dim);
         co_return Exit::success;
     }
     console.err.print(batch.merge ? "Some results are not here. Run their shards, with the same "

@@ -1,6 +1,8 @@
 #include "cli/commands.hpp"
 
+#include "base/json.hpp"
 #include "cli/text/latex.hpp"
+#include "report/record.hpp"
 
 #include <unistd.h>
 
@@ -70,6 +72,20 @@ void print_check(const Check& check, Console::Channel& channel) {
         channel.print("✓ " + verdict, Style::good);
     }
     channel.print_prose(". " + check.detail + "\n");
+}
+
+Exit conclude_with(const Check& check, const json::object& subject, const Arguments& arguments,
+                   Console& console) {
+    if (arguments.json) {
+        json::object line;
+        line["format"] = report::format_version;
+        line.insert(subject.begin(), subject.end());
+        line["check"] = report::check_json(check);
+        console.out.print_raw(base::write_json(line) + "\n");
+    } else {
+        print_check(check, console.out);
+    }
+    return exit_for(check);
 }
 
 } // namespace mathsolver::cli

@@ -28,6 +28,10 @@ Task<Exit> verify_command(const Arguments& arguments, Console& console);
 Task<Exit> sandbox_command(const Arguments& arguments, Console& console);
 Task<Exit> doctor_command(const Arguments& arguments, Console& console);
 
+// Two of the actions of `sandbox`.
+Task<Exit> sandbox_list_command(const Arguments& arguments, Console& console);
+Task<Exit> sandbox_delete_command(Options options, std::string name);
+
 Exit exit_for(const Error& error);
 Exit exit_for(const Check& check);
 Exit exit_for(const Solution& solution);
@@ -49,5 +53,9 @@ std::string answer_for(const Solution& solution, const Console::Channel& channel
 
 /// The verdict in colour, then its detail.
 void print_check(const Check& check, Console::Channel& channel);
+
+/// The result of `check` or `verify`. With --json, the fields of `subject` say what was tested.
+Exit conclude_with(const Check& check, const boost::json::object& subject,
+                   const Arguments& arguments, Console& console);
 
 } // namespace mathsolver::cli

@@ -1,6 +1,5 @@
 #include "cli/console.hpp"
 
-#include "base/async.hpp"
 #include "base/text.hpp"
 #include "cli/terminal/modes.hpp"
 #include "cli/text/cells.hpp"
@@ -8,16 +7,14 @@
 #include "cli/text/word_wrap.hpp"
 
 #include <fmt/core.h>
-#include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
-#include <condition_variable>
 #include <cstdlib>
-#include <deque>
 #include <mutex>
+#include <utility>
 
 namespace mathsolver::cli {
 namespace {
@@ -40,64 +37,12 @@ int style_code(Style style) {
     return 0;
 }
 
-/// A reader that has left, as `head` does, is not a failure.
-bool write_all(int descriptor, std::string_view bytes) {
-    while (!bytes.empty()) {
-        const auto written = ::write(descriptor, bytes.data(), bytes.size());
-        if (written >= 0) {
-            bytes.remove_prefix(static_cast<std::size_t>(written));
-        } else if (errno == EAGAIN) {
-            pollfd writable{descriptor, POLLOUT, 0};
-            ::poll(&writable, 1, -1);
-        } else if (errno != EINTR) {
-            return errno == EPIPE;
-        }
-    }
-    return true;
-}
-
 } // namespace
 
 std::string_view variable(const char* name) {
     const char* value = std::getenv(name);
     return value != nullptr ? value : "";
 }
-
-struct Console::Queue {
-    void push(int descriptor, std::string_view bytes) {
-        const std::scoped_lock lock(mutex);
-        if (pieces.empty() || pieces.back().first != descriptor) {
-            pieces.emplace_back(descriptor, "");
-        }
-        pieces.back().second += bytes;
-        changed.notify_all();
-    }
-
-    void write_until_closed() {
-        std::unique_lock lock(mutex);
-        while (!pieces.empty() || !closed) {
-            if (pieces.empty()) {
-                changed.wait(lock);
-                continue;
-            }
-            const auto [descriptor, bytes] = std::move(pieces.front());
-            pieces.pop_front();
-            lock.unlock();
-            const bool written = write_all(descriptor, bytes);
-            lock.lock();
-            output_failed = output_failed || (!written && descriptor == STDOUT_FILENO);
-        }
-        drained = true;
-        changed.notify_all();
-    }
-
-    std::mutex mutex;
-    std::condition_variable changed;
-    std::deque<std::pair<int, std::string>> pieces;
-    bool closed = false;
-    bool drained = false;
-    bool output_failed = false;
-};
 
 /// The last line of standard error, and what is shown or waiting below it.
 struct Console::Line {
@@ -213,7 +158,7 @@ void Console::Channel::write(std::string_view bytes, std::string_view visible) {
     Line& line = *console_.line_;
     const std::scoped_lock lock(line.mutex);
     console_.err.clear_status();
-    console_.queue_->push(descriptor_, bytes);
+    console_.queue_.push(descriptor_, bytes);
     if (shares_line_ && !visible.empty()) {
         line.width = line.column == 0 || visible.find('\n') != std::string_view::npos
                          ? size().columns
@@ -257,7 +202,7 @@ void Console::Channel::show_status(std::string_view text, Style style) {
     }
     // The cursor waits at the start, where it stays if the terminal rewraps the line.
     bytes += styled(cut_to(harmless(text), width - 1), style) + "\r";
-    console_.queue_->push(descriptor_, bytes);
+    console_.queue_.push(descriptor_, bytes);
     line.status_shown = true;
 }
 
@@ -279,7 +224,7 @@ void Console::Channel::clear_status() {
         bytes += resized ? "" : restore_cursor;
         line.column = resized ? 0 : line.column;
     }
-    console_.queue_->push(descriptor_, bytes);
+    console_.queue_.push(descriptor_, bytes);
 }
 
 void Console::Channel::lend_line() {
@@ -297,30 +242,13 @@ void Console::Channel::take_line_back() {
 }
 
 Console::Console()
-    : out(*this, STDOUT_FILENO), err(*this, STDERR_FILENO), queue_(std::make_shared<Queue>()),
-      line_(std::make_unique<Line>()), writer_([queue = queue_] { queue->write_until_closed(); }) {}
+    : out(*this, STDOUT_FILENO), err(*this, STDERR_FILENO), line_(std::make_unique<Line>()) {}
 
-Console::~Console() {
-    if (writer_.joinable()) {
-        finish(Seconds(1));
-    }
-}
+Console::~Console() = default;
 
 bool Console::finish(Seconds patience) {
     err.take_line_back();
-    std::unique_lock lock(queue_->mutex);
-    queue_->closed = true;
-    queue_->changed.notify_all();
-    const bool drained =
-        queue_->changed.wait_until(lock, base::after(patience), [&] { return queue_->drained; });
-    const bool succeeded = !queue_->output_failed;
-    lock.unlock();
-    if (drained) {
-        writer_.join();
-    } else {
-        writer_.detach();
-    }
-    return succeeded;
+    return queue_.finish(patience);
 }
 
 bool Console::channels_are_joined() {

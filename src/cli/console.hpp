@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/output_queue.hpp"
 #include "cli/text/prose.hpp"
 
 #include <mathsolver/options.hpp>
@@ -7,15 +8,14 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <thread>
 
 namespace mathsolver::cli {
 
 /// From the environment. Empty if it is not set.
 std::string_view variable(const char* name);
 
-/// Standard output and standard error, written in order by a thread of their own: a pipe that
-/// nobody reads must not stall the `io_context`. Any thread may print.
+/// Standard output and standard error, with the status line that they share on a terminal. Printing
+/// never blocks, and any thread may print.
 class Console {
 public:
     struct Size {
@@ -92,11 +92,9 @@ public:
     Channel err;
 
 private:
-    struct Queue;
     struct Line;
-    std::shared_ptr<Queue> queue_;
+    OutputQueue queue_;
     std::unique_ptr<Line> line_;
-    std::thread writer_;
 };
 
 } // namespace mathsolver::cli

@@ -1,6 +1,7 @@
 #include "cli/plain_input.hpp"
 
 #include "base/blocking.hpp"
+#include "cli/terminal/modes.hpp"
 
 #include <mathsolver/error.hpp>
 
@@ -17,7 +18,6 @@ constexpr std::size_t longest_plain_line = std::size_t{2} << 20;
 
 struct PlainRead {
     void run(int descriptor) {
-        constexpr int paste_gap_ms = 25;
         constexpr int abandon_check_ms = 100;
         const bool is_terminal = ::isatty(descriptor) == 1;
         pollfd input{descriptor, POLLIN, 0};

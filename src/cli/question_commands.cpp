@@ -6,7 +6,6 @@
 #include "cli/commands.hpp"
 #include "cli/question_view.hpp"
 #include "cli/terminal/modes.hpp"
-#include "report/record.hpp"
 
 #include <mathsolver/solver.hpp>
 
@@ -58,17 +57,8 @@ Task<Exit> check(std::string question, std::string answer, const Arguments& argu
     options.engine = EngineKind::formula;
     Solver solver(co_await asio::this_coro::executor, options);
     const Check result = co_await solver.check(question, answer);
-
-    if (arguments.json) {
-        const json::object object{{"format", report::format_version},
-                                  {"problem", question},
-                                  {"answer", answer},
-                                  {"check", report::check_json(result)}};
-        console.out.print_raw(base::write_json(object) + "\n");
-    } else {
-        print_check(result, console.out);
-    }
-    co_return exit_for(result);
+    const json::object subject{{"problem", question}, {"answer", answer}};
+    co_return conclude_with(result, subject, arguments, console);
 }
 
 } // namespace

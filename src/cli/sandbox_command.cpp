@@ -1,15 +1,13 @@
-// `mathsolver sandbox exec|upload|download|list|delete`.
+// `mathsolver sandbox`: its usage, and the actions that drive one sandbox.
 
 #include "base/atomic_file.hpp"
 #include "base/blocking.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "sandbox/remote/providers.hpp"
-#include "sandbox/remote/remote.hpp"
 #include "sandbox/runtime.hpp"
 
-#include <mathsolver/remote_sandboxes.hpp>
+#include <mathsolver/sandbox.hpp>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -74,60 +72,15 @@ void require_success(const Transfer& transfer, std::string_view verb, const std:
                                      : "Files can be in the sandbox's home folder and in /tmp."));
 }
 
-std::string state_of(const RemoteSandboxInfo& sandbox) {
-    const double left = sandbox.expires_in.count();
-    if (!sandbox.error.empty()) {
-        return "may still exist. " + sandbox.error;
-    }
-    if (sandbox.in_use) {
-        return "in use";
-    }
-    if (left >= 3600) {
-        return fmt::format("expires in {:.0f} h", left / 3600);
-    }
-    return left >= 120 ? fmt::format("expires in {:.0f} min", left / 60)
-                       : fmt::format("expires in {:.0f} s", left);
-}
-
-/// Where the sandbox of the options' name is.
-Task<std::string> provider_of(Options options) {
-    std::vector<std::string> providers;
-    co_await sandbox::providers_holding(options, providers);
-    if (providers.empty()) {
-        co_return "local";
-    }
-    if (!sandbox::is_generated_name(options.sandbox_name)) {
-        const std::vector<NamedSandbox> local = co_await list_sandboxes(options);
-        if (std::ranges::count(local, options.sandbox_name, &NamedSandbox::name) > 0) {
-            providers.emplace_back("local");
-        }
-    }
-    if (providers.size() > 1) {
-        throw Error(ErrorKind::invalid_input,
-                    fmt::format("Both {} and {} have a sandbox named \"{}\". Say which with "
-                                "--sandbox.",
-                                base::excerpt(providers[0], 20), base::excerpt(providers[1], 20),
-                                options.sandbox_name));
-    }
-    co_return providers[0];
-}
-
 class SandboxCommand {
 public:
     SandboxCommand(const Arguments& arguments, Console& console)
         : options_(arguments.options), json_(arguments.json), console_(console) {}
 
     Task<Exit> run(std::string action, Words words, std::string content) {
-        if (action == "list") {
-            co_await list();
-        } else if (action == "delete") {
-            co_await remove(words[0]);
-        } else {
-            const auto executor = co_await asio::this_coro::executor;
-            sandbox_ = open_sandbox(executor, options_);
-            co_await base::with_cleanup(drive(action, words, std::move(content)),
-                                        sandbox_->close());
-        }
+        const auto executor = co_await asio::this_coro::executor;
+        sandbox_ = open_sandbox(executor, options_);
+        co_await base::with_cleanup(drive(action, words, std::move(content)), sandbox_->close());
         co_return status_;
     }
 
@@ -156,42 +109,6 @@ private:
         } else {
             console_.out.print_raw(bytes);
         }
-    }
-
-    Task<> list() {
-        std::vector<NamedSandbox> local;
-        if (!sandbox::is_remote(options_)) {
-            local = co_await list_sandboxes(options_);
-        }
-        std::vector<RemoteSandboxInfo> sandboxes = co_await list_remote_sandboxes(options_);
-        for (const NamedSandbox& sandbox : local) {
-            RemoteSandboxInfo& row = sandboxes.emplace_back();
-            row.name = sandbox.name;
-            row.provider = "local";
-            row.in_use = sandbox.in_use;
-            row.expires_in = sandbox.expires_in;
-        }
-        for (const RemoteSandboxInfo& sandbox : sandboxes) {
-            const json::object line{{"name", sandbox.name},
-                                    {"in_use", sandbox.in_use},
-                                    {"expires_in", sandbox.expires_in.count()},
-                                    {"provider", sandbox.provider},
-                                    {"error", base::or_null(sandbox.error)}};
-            print(line, fmt::format("{:<27} {:<9} {}", sandbox.name, sandbox.provider,
-                                    state_of(sandbox)));
-        }
-        if (sandboxes.empty() && !json_) {
-            console_.err.print("There are no named or remote sandboxes.\n", Style::dim);
-        }
-    }
-
-    Task<> remove(std::string name) {
-        Options options = options_;
-        options.sandbox_name = name;
-        if (options.sandbox.empty() && !name.empty()) {
-            options.sandbox = co_await provider_of(options);
-        }
-        co_await delete_sandbox(options, name);
     }
 
     Task<> execute(std::string command) {
@@ -304,6 +221,12 @@ Task<Exit> sandbox_command(const Arguments& arguments, Console& console) {
         !(action == "delete" && words.size() == 1) &&
         !(transfers && !name.empty() && (words.size() == 1 || words.size() == 2))) {
         throw Error(ErrorKind::invalid_input, usage);
+    }
+    if (action == "list") {
+        return sandbox_list_command(arguments, console);
+    }
+    if (action == "delete") {
+        return sandbox_delete_command(arguments.options, words[0]);
     }
     return run(action, words, action == "upload" ? read_bytes(words[0]) : "", arguments, console);
 }

@@ -1,6 +1,6 @@
+#include "base/json.hpp"
 #include "cli/approval_prompt.hpp"
 #include "cli/commands.hpp"
-#include "report/record.hpp"
 
 #include <mathsolver/solver.hpp>
 
@@ -19,16 +19,9 @@ Task<Exit> verify_command(const Arguments& arguments, Console& console) {
     }
     Solver solver(co_await asio::this_coro::executor, options);
     const Check result = co_await solver.verify(record);
-
-    if (arguments.json) {
-        const json::object object{{"format", report::format_version},
-                                  {"record", record},
-                                  {"check", report::check_json(result)}};
-        console.out.print_raw(base::write_json(object) + "\n");
-    } else {
-        print_check(result, console.out);
-    }
-    co_return exit_for(result);
+    json::object subject;
+    subject["record"] = record;
+    co_return conclude_with(result, subject, arguments, console);
 }
 
 } // namespace mathsolver::cli

@@ -12,7 +12,6 @@
 namespace mathsolver::cli {
 namespace {
 
-constexpr int paste_gap_ms = 25;
 constexpr int sequence_gap_ms = 1500;
 constexpr int background_check_ms = 200;
 constexpr std::size_t longest_burst = std::size_t{2} << 20;

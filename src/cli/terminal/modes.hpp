@@ -2,6 +2,9 @@
 
 namespace mathsolver::cli {
 
+/// Lines that come closer together than this were pasted, not typed.
+inline constexpr int paste_gap_ms = 25;
+
 /// Sets the modes of the terminal on standard input, and restores them however we stop: at the
 /// end, on Ctrl-Z, or by a fatal signal. Only one may exist at a time.
 class TerminalModes {
