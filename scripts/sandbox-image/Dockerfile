@@ -1,4 +1,4 @@
-# The image for remote sandboxes: see docs/sandbox-image.md.
+# The image for remote sandboxes: see docs/reference/sandbox-image.md.
 # It copies no file and uses only FROM and RUN, so that every provider's builder takes it.
 FROM docker.io/library/debian:12-slim
 

@@ -28,7 +28,7 @@ public:
     /// Forgets the variables if they last for one question.
     Task<> end_turn();
 
-    /// The variables as a stored format, or null. See docs/interpreter.md.
+    /// The variables as a stored format, or null. See docs/reference/interpreter.md.
     [[nodiscard]] json::value saved() const;
 
     /// Takes anything. If it cannot be used, the next script's result says so.

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-// A formula's LaTeX. docs/reports.md has the reasons for each rewriting.
+// A formula's LaTeX. docs/reference/reports.md has the reasons for each rewriting.
 namespace mathsolver::report {
 
 constexpr std::size_t longest_formula = 20'000;

@@ -13,7 +13,7 @@ struct Manner {
 };
 
 /// What each placeholder of a report template stands for. The names are public: see
-/// docs/reports.md. Blocks, to read the files that a page embeds.
+/// docs/reference/reports.md. Blocks, to read the files that a page embeds.
 base::Placeholders sections_of(const Solution& solution, const Manner& manner, const Place& place);
 
 /// The target of a link to that file.

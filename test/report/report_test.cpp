@@ -166,7 +166,7 @@ TEST_CASE_FIXTURE(Templates, "the same template makes a page, with its own formu
 }
 
 TEST_CASE_FIXTURE(Templates, "the manual lists every placeholder") {
-    const auto manual = read_file(MATHSOLVER_SOURCE "/docs/reports.md");
+    const auto manual = read_file(MATHSOLVER_SOURCE "/docs/reference/reports.md");
     const auto known = report::sections_of(sample(), {}, {});
     CHECK(known.size() == 15);
     for (const auto& [name, value] : known) {

@@ -1,4 +1,5 @@
-// Saves the scripts' variables as JSON, and restores them. docs/interpreter.md has the format.
+// Saves the scripts' variables as JSON, and restores them.
+// docs/reference/interpreter.md has the format.
 //
 // A snapshot may come from a file, so it is only ever parsed as JSON and fed to the constructors
 // named here. QuickJS's own format is byte code, which it trusts.

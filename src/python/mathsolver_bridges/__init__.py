@@ -1,4 +1,4 @@
 """The programs behind `--sandbox ssh`, `docker`, `podman`, `openshell`, `modal` and `agentcore`.
 
-Each speaks the protocol of docs/command-sandboxes.md, as any outside program would.
+Each speaks the protocol of docs/reference/command-sandboxes.md, as any outside program would.
 """

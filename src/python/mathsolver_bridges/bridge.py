@@ -13,7 +13,7 @@ from mathsolver_sandbox.protocol import Failure, Message, encode, error_reply
 PROTOCOL = 1
 LONGEST_OUTPUT = 32 << 20
 USUAL_IMAGE = "mathsolver-sandbox"
-IMAGE_GUIDE = "docs/sandbox-image.md in mathsolver's source"
+IMAGE_GUIDE = "docs/reference/sandbox-image.md in mathsolver's source"
 
 
 class Gone(Failure):

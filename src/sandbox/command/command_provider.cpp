@@ -1,4 +1,4 @@
-// Our side of the protocol in docs/command-sandboxes.md.
+// Our side of the protocol in docs/reference/command-sandboxes.md.
 
 #include "base/text.hpp"
 #include "sandbox/command/programs.hpp"

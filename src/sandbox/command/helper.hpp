@@ -8,7 +8,7 @@
 
 namespace mathsolver::sandbox {
 
-/// How to start a program that speaks the protocol of docs/command-sandboxes.md.
+/// How to start a program that speaks the protocol of docs/reference/command-sandboxes.md.
 struct HelperProgram {
     base::Command command;
     base::Redactor redactor; ///< Of what is in its environment, and so perhaps in what it prints.

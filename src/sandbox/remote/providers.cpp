@@ -34,7 +34,7 @@ void require_usable_provider(const Options& options) {
     if (!options.sandbox_packages.empty()) {
         throw Error(ErrorKind::invalid_input,
                     fmt::format("--sandbox-packages works only with --sandbox local. For {}, add "
-                                "the packages to the image: see docs/sandbox-image.md.",
+                                "the packages to the image: see docs/reference/sandbox-image.md.",
                                 options.sandbox));
     }
     const std::string reason = make_provider(options, unused_name())->why_network_is_open();
@@ -95,7 +95,7 @@ std::string remedy_for_lack(const Options& options, std::string_view missing) {
     const std::string& image = options.sandbox_image;
     return fmt::format(
         "The {} at {} lacks {}. Make an image that has our packages (pip install {}) "
-        "and name it with --sandbox-image. docs/sandbox-image.md in mathsolver's "
+        "and name it with --sandbox-image. docs/reference/sandbox-image.md in mathsolver's "
         "source has a Dockerfile and each provider's steps.",
         image.empty() ? "default image" : "image " + base::excerpt(image, 100), options.sandbox,
         missing, promised_packages);

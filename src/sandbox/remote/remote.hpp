@@ -4,7 +4,7 @@
 
 #include <mathsolver/remote_sandboxes.hpp>
 
-// Sandboxes at a provider. See docs/remote-sandboxes.md.
+// Sandboxes at a provider. See docs/reference/remote-sandboxes.md.
 namespace mathsolver::sandbox {
 
 std::shared_ptr<Sandbox> make_remote(const asio::any_io_executor& executor, const Options& options);

@@ -179,7 +179,7 @@ def test_a_missing_image_is_not_fetched_and_has_a_remedy(scene):
     environment = {**scene.bare, **scene.way["environment"]}
     subprocess.run(["podman", "rmi", "--all"], env=environment, check=True, capture_output=True)
     reply = scene.start()("create", ttl=60)
-    assert reply["error"] == "fatal" and "docs/sandbox-image.md" in reply["message"]
+    assert reply["error"] == "fatal" and "docs/reference/sandbox-image.md" in reply["message"]
     assert "image not known" in reply["message"]
 
 
