@@ -118,7 +118,7 @@ void add_batch_options(CLI::App& app, Arguments& arguments) {
     };
     flag("--dry-run", arguments.dry_run, "Show how the file is read, and send nothing");
     option("--input-format", "FORMAT", batch.input_format,
-           "lines, paragraphs, markdown, latex, csv or json");
+           "lines, paragraphs, markdown, latex, csv, tsv, json or jsonl");
     app.add_flag_callback(
            "--no-preamble", [&batch] { batch.preamble = false; },
            "Leave a sheet's opening text out of its problems")
