@@ -269,3 +269,8 @@ def test_conventions_are_reported_only_where_they_apply():
 
 def test_the_reading_is_not_simplified():
     assert read("2(x+1)/4").latex == r"\frac{2 \left(x + 1\right)}{4}"
+
+
+def test_a_leading_sign_belongs_to_the_dividend():
+    values = [read(text).value for text in ("-7 mod 3", "-(7 mod 3)", "5 - 7 mod 3")]
+    assert values == [2, -1, 4]

@@ -82,6 +82,14 @@ def _command(token: Token, groups: list[Node]) -> Node:
     return Node("divide", "frac", operands, start_of(token))
 
 
+def _signed(sign: Token, operand: Node) -> Node:
+    """`-7 mod 3` is the remainder of -7, which is 2."""
+    if operand.kind == "mod":
+        dividend, divisor = operand.children
+        return Node("mod", "", (_signed(sign, dividend), divisor), start_of(sign))
+    return Node("sign", sign.value, (operand,), start_of(sign))
+
+
 class _Shaper:
     """Turns Lark's tree into `Node`s."""
 
@@ -100,11 +108,12 @@ class _Shaper:
 
     def add(self, first: Any, *rest: Any) -> Node:
         terms = [self.node(first)]
-        terms += [self.sign(*signed) for signed in zip(rest[::2], rest[1::2], strict=True)]
+        for sign, term in zip(rest[::2], rest[1::2], strict=True):
+            terms.append(Node("sign", sign.value, (self.node(term),), start_of(sign)))
         return extend_operators(terms)
 
     def sign(self, sign: Token, operand: Any) -> Node:
-        return Node("sign", sign.value, (self.node(operand),), start_of(sign))
+        return _signed(sign, self.node(operand))
 
     def term(self, *parts: Any) -> Node:
         return self.terms.resolve([self.piece(part) for part in parts])
