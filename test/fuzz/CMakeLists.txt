@@ -30,7 +30,8 @@ add_unit(base "${src}/base" json placeholders read_file text vocabulary)
 add_unit(small "${src}/net" http_wire proxy url)
 add_unit(small "${src}/engine" code_reader final_answer picture_size shell_words)
 add_unit(streams "${src}/net" sse_decoder)
-add_unit(streams "${src}/anthropic" api_error header_values message_assembler models)
+add_unit(streams "${src}/anthropic"
+  api_error header_values message_assembler models plain_delta reply_budget)
 add_unit(streams "${src}/sandbox/remote" framing)
 add_unit(batch "${src}/batch" *_rows *sheet fields plain_text problems submissions text_source)
 add_unit(report "${src}/report"

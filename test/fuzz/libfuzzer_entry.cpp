@@ -74,7 +74,8 @@ private:
             if (taken < 5 * before) {
                 return;
             }
-            require(taken < 1 || taken < 10 * before || before == 0,
+            // Below this, a search within one of our windows of 8 to 32 KB may be quadratic.
+            require(size < std::size_t{128} << 10 || taken < 1 || taken < 10 * before,
                     "time grows in proportion to the input", bytes);
             before = taken;
         }

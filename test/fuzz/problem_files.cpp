@@ -21,6 +21,10 @@ std::string problems_in(const std::string& path, std::string_view format) {
     read_problems(options, [&](const Problem& problem) {
         require(!problem.id.empty() && ids.insert(problem.id).second, "ids differ", problem.id);
         require(!base::trim(problem.text).empty(), "no problem is blank");
+        // Each problem repeats the preamble, up to a limit that is too high to reach here.
+        if (found.size() > std::size_t{4} << 20) {
+            throw Error(ErrorKind::cancelled, path);
+        }
         found += problem.id + "|" + problem.text + "|" + problem.expected.value_or("") + "\n";
     });
     return found;

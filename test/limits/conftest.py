@@ -47,7 +47,7 @@ def run(tmp_path):
         out, err = tmp_path / "stdout", tmp_path / "stderr"
         with out.open("wb") as stdout, err.open("wb") as stderr:
             process = subprocess.Popen(
-                ["/usr/bin/prlimit", f"--data={memory << 20}", "--cpu=300", program, *arguments],
+                ["/usr/bin/prlimit", f"--data={memory << 20}", "--cpu=120", program, *arguments],
                 cwd=tmp_path,
                 env=environment,
                 stdin=subprocess.PIPE,

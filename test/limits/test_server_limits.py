@@ -89,18 +89,22 @@ def test_values(solve, limits):
 
 
 def test_nesting(solve, run, limits):
-    inside = limits["Nesting of an event"] - 2  # The event and its block are two levels.
+    inside = (
+        limits["Nesting of an event or a tool input"] - 2
+    )  # The event and its block are two levels.
     solved = solve(reply(block(type="new", a=nested(inside)), ANSWER))
     assert run("report", solved.record).status == 0
     for past in (block(type="new", a=nested(inside + 1)), f"data: {'[' * MIB}\n\n"):
         assert "nested more than 100 deep" in solve(reply(past, ANSWER)).message
 
 
-def test_a_tool_input_too_deep_to_store_is_kept_as_text(solve, run):
+def test_nesting_of_a_tool_input(solve, run):
     start = event("content_block_start", index=0, content_block={"type": "server_tool_use"})
     for depth in (126, 10_000):
         deep = delta("input_json_delta", partial_json=f'{{"a":{"[" * depth}{"]" * depth}}}')
-        assert run("report", solve(reply(start, deep, ANSWER)).record).status == 0
+        failed = solve(reply(start, deep, ANSWER))
+        assert "nested more than 100 deep" in failed.message
+        assert run("report", failed.record).status == 0
 
 
 def test_a_block_may_have_any_index(solve):
