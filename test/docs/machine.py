@@ -86,6 +86,7 @@ def on_terminal(script, typed, environment):
         shown += os.read(terminal, 1 << 16)
         if shown.endswith(b"\n> "):
             os.write(terminal, f"{typed.pop(0)}\n".encode() if typed else b"\x04")
+    os.waitpid(child, 0)
     return shown.decode(errors="replace").replace("\r\n", "\n")
 
 
