@@ -81,7 +81,7 @@ def import_complaint(folder: Path, lock: int) -> str:
 def install_packages(folder: Path, pins: "list[str]", lock: int) -> None:
     pip = [str(folder / "bin/python"), "-I", "-m", "pip", "install", "--quiet", "--no-input"]
     pip += ["--disable-pip-version-check", "--no-user", "--only-binary=:all:"]
-    pip += ["--retries=1", "--timeout=20"]
+    pip += ["--retries=1", "--timeout=20", "--no-compile"]
     complaint = complaint_of(pip + pins, lock)
     # With an index that cannot be reached, pip sees no versions at all.
     if "(from versions: " in complaint and "(from versions: none)" not in complaint:
@@ -94,6 +94,12 @@ def install_packages(folder: Path, pins: "list[str]", lock: int) -> None:
             "use the distribution's packages (sudo apt install python3-munkres python3-sympy "
             "python3-lark python3-matplotlib)."
         )
+
+
+def compile_packages(folder: Path, lock: int) -> None:
+    """The sandbox cannot keep byte code. Unlike pip, this uses all cores and skips the tests."""
+    options = ["-qq", "-j0", "-x", "site-packages/.*/tests/", str(folder / "lib")]
+    complaint_of([str(folder / "bin/python"), "-I", "-m", "compileall", *options], lock)
 
 
 def make(folder: Path, pins: "list[str]", lock: int) -> None:
@@ -111,6 +117,7 @@ def make(folder: Path, pins: "list[str]", lock: int) -> None:
         if complaint := complaint_of([python, "-I", "-m", "venv", str(folder)], lock):
             raise Failure(f"{python} -m venv said: {gist(complaint)}")
         install_packages(folder, pins, lock)
+        compile_packages(folder, lock)
         if complaint := import_complaint(folder, lock):
             raise Failure(f"What pip installed does not load: {gist(complaint)}")
         shutil.rmtree(scratch)
