@@ -29,7 +29,7 @@ set(depends "python3 (>= 3.10)" python3-venv
   "bubblewrap (>= 0.8)" libjs-katex ca-certificates)
 if(TARGET mathsolver_interpreter AND NOT seccomp_library MATCHES "\\.a$")
   # For the program that is embedded in ours, which dpkg-shlibdeps cannot see.
-  list(APPEND depends libseccomp2 libstdc++6)
+  list(APPEND depends libseccomp2)
 endif()
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-wqy-microhei)
