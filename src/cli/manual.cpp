@@ -21,7 +21,7 @@ constexpr auto all_commands = std::to_array<CommandEntry>({
     {"verify", "verify RECORD", "Run a solution's code again, and compare"},
     {"report", "report RECORD...", "Render stored solutions again"},
     {"sandbox", "sandbox ACTION", "exec, upload, download, list or delete"},
-    {"doctor", "doctor [--live]", "Say what works, and how to mend the rest"},
+    {"doctor", "doctor [--live] [--fix]", "Say what works, and how to mend the rest"},
 });
 
 constexpr auto examples = std::to_array<std::string_view>({
