@@ -35,7 +35,7 @@ def pour(pieces, sink):
 
 
 @pytest.fixture
-def run(tmp_path):
+def run(tmp_path, server):
     """Runs the program with `stdin`, any iterable of text, in at most `memory` MiB."""
     program = Path(os.environ.get("MATHSOLVER_TEST_PROGRAM", ROOT / "build/mathsolver")).resolve()
     if not program.exists():
@@ -43,7 +43,7 @@ def run(tmp_path):
 
     def run(*arguments, stdin=(), memory=256, terminal=None):
         environment = {"HOME": tmp_path, "ANTHROPIC_API_KEY": "dummy-key-for-tests"}
-        environment |= {"ANTHROPIC_BASE_URL": run.base_url, "MATHSOLVER_PYTHON": sys.executable}
+        environment |= {"ANTHROPIC_BASE_URL": server.url, "MATHSOLVER_PYTHON": sys.executable}
         out, err = tmp_path / "stdout", tmp_path / "stderr"
         with out.open("wb") as stdout, err.open("wb") as stderr:
             process = subprocess.Popen(
@@ -58,8 +58,11 @@ def run(tmp_path):
         status = process.wait()
         return SimpleNamespace(status=status, out=out.read_text(), err=err.read_text()[-2000:])
 
-    run.base_url = "http://127.0.0.1:0"  # Refused as it is read, unless `server` replaces it.
     return run
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 128  # Files are fetched many at once.
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -83,11 +86,11 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def server(run):
+def server():
     """A Messages API that says what `reply` and `file` yield, however much that is."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with Server(("127.0.0.1", 0), Handler) as server:
         server.requests, server.head, server.file = 0, "200 OK", lambda: ["a"]
-        run.base_url = f"http://127.0.0.1:{server.server_port}"
+        server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()

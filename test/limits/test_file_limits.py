@@ -112,7 +112,7 @@ def test_columns(read, limits):
         refused(read("csv", "problem\na", commas, more), "more than 20,000 columns")
 
 
-def test_record_and_conversation(run, server, limits, tmp_path):
+def test_record_and_conversation(run, limits, tmp_path):
     most = limits["Record or conversation file"]
     folder = tmp_path / "math_solver_output/conversations"
     folder.mkdir(parents=True)
@@ -139,7 +139,7 @@ def test_record_and_conversation(run, server, limits, tmp_path):
         ("?", "--report-template"),
     ],
 )
-def test_an_endless_device_is_refused(run, server, arguments):
+def test_an_endless_device_is_refused(run, arguments):
     refused(run(*arguments, "/dev/zero"), "/dev/zero")
 
 
@@ -165,7 +165,7 @@ def test_template_and_config(run, limits, tmp_path):
         refused(run("report", "a.json"), words)
 
 
-def test_line_piped_to_the_prompt(run, server, limits):
+def test_line_piped_to_the_prompt(run, limits):
     most = limits["Line piped to the prompt"]
     assert "question is longer than 1 MiB" in run(stdin=["a" * most, "\n"]).err
     refused(run(stdin=repeat("a" * 1000)), "longer than 2 MiB")

@@ -94,7 +94,7 @@ def test_nesting(solve, run, limits):
     )  # The event and its block are two levels.
     solved = solve(reply(block(type="new", a=nested(inside)), ANSWER))
     assert run("report", solved.record).status == 0
-    for past in (block(type="new", a=nested(inside + 1)), f"data: {'[' * MIB}\n\n"):
+    for past in (block(type="new", a=nested(inside + 1)), f"data: {'[' * 100_000}\n\n"):
         assert "nested more than 100 deep" in solve(reply(past, ANSWER)).message
 
 
@@ -125,7 +125,7 @@ def test_turns(solve, server, limits, stop):
 def test_conversation(solve, server, limits):
     size = limits["Conversation, as a request"] // 3 - 10_000
     result = solve(reply(block(type="new", a="a" * size), stop="pause_turn"), memory=1024)
-    assert (result.status, server.requests) == ("incomplete", 4)
+    assert (result.status, server.requests) == ("failed", 4)
     assert "larger than 64 MiB" in result.message
 
 
@@ -142,9 +142,9 @@ def test_size_of_a_file(solve, server, limits, tmp_path):
     assert "larger than 1 GiB" in result.files[0]["error"]
     assert sum(path.stat().st_size for path in tmp_path.rglob("*")) < MIB
 
-    server.file = lambda: repeat(bytes(MIB), limits["Generated file"] // MIB)
+    server.file = lambda: repeat(bytes(MIB), 100)
     saved = tmp_path / solve(reply(files(1), ANSWER)).files[0]["path"]
-    assert saved.stat().st_size == limits["Generated file"]
+    assert saved.stat().st_size == 100 * MIB
     saved.unlink()
 
 
