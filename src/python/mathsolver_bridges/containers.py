@@ -1,5 +1,6 @@
 """`--sandbox docker` and `--sandbox podman`, whose command lines agree in nearly everything."""
 
+import os
 import sys
 from functools import partial
 
@@ -17,7 +18,10 @@ _DEADLINE_FILE = "/dev/shm/.mathsolver-deadline"
 class Containers(ShellBridge):
     def __init__(self, engine: str, settings: Settings) -> None:
         self._engine, self._settings = engine, settings
-        self._cli = [locate(engine, "Install it, or use --sandbox local.")]
+        self._cli = [os.path.abspath(locate(engine, "Install it, or use --sandbox local."))]
+        if engine == "podman":
+            # When memory runs out, its monitor makes a file `oom` in the current folder if it can.
+            os.chdir("/proc")
         if settings.endpoint:
             self._cli.append(f"{'--host' if engine == 'docker' else '--url'}={settings.endpoint}")
 

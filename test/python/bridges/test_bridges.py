@@ -150,7 +150,8 @@ def test_renewal_keeps_a_sandbox(scene):
 
 
 @on("ssh", "podman", "docker")
-def test_code_is_confined(scene):
+def test_code_is_confined(scene, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     secret = scene.folder / "secret"
     secret.write_text("private")
     bridge = scene.created(variables={"PROVIDER_KEY": "private", "https_proxy": "private"})
@@ -163,6 +164,7 @@ def test_code_is_confined(scene):
     assert bridge.run("python3 -c 'b\"x\" * (600 << 20)'")["exit_code"] != 0
     bridge.run("head -c 100000000 /dev/zero >/tmp/big")
     assert int(bridge.run("wc -c </tmp/big; rm /tmp/big")["output"]) <= 64 << 20
+    assert not list(tmp_path.iterdir())
 
 
 @on("podman")
