@@ -1,5 +1,6 @@
 #include "base/async.hpp"
 
+#include "base/text.hpp"
 #include "base/wakeup.hpp"
 
 #include <boost/asio/bind_cancellation_slot.hpp>
@@ -148,6 +149,9 @@ Error to_error(const std::exception_ptr& exception) {
         return error;
     } catch (const EmbeddersError& wrapped) {
         return wrapped.error;
+    } catch (const std::filesystem::filesystem_error& error) {
+        return {ErrorKind::internal, "Cannot use " + printable(error.path1().string()) + " (" +
+                                         error.code().message() + "). Mend that, and try again."};
     } catch (const std::system_error& error) {
         return system_failure(error.code(), error.what());
     } catch (const boost::system::system_error& error) {

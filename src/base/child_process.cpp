@@ -23,10 +23,30 @@
 namespace mathsolver::base {
 namespace {
 
-void require(bool succeeded) {
-    if (!succeeded) {
-        throw std::system_error(errno, std::generic_category());
+/// A shortage is no fault of the program's, so the caller's remedy for that would mislead.
+[[noreturn]] void cannot_start(int code) {
+    if (code == EMFILE || code == ENFILE || code == ENOMEM || code == EAGAIN) {
+        throw to_error(std::make_exception_ptr(std::system_error(code, std::generic_category())));
     }
+    throw std::system_error(code, std::generic_category());
+}
+
+void require_no_error(int code) {
+    if (code != 0) {
+        cannot_start(code);
+    }
+}
+
+/// Hands `descriptor` to one of Asio's objects, which does not close what it fails to take.
+/// Returns the `errno` value.
+template <typename Owner, typename... Protocol>
+int hand_over(Descriptor descriptor, Owner& owner, const Protocol&... protocol) {
+    boost::system::error_code error;
+    owner.assign(protocol..., descriptor.get(), error); // NOLINT(bugprone-unused-return-value)
+    if (!error) {
+        descriptor.release();
+    }
+    return error.value();
 }
 
 void throw_if_cancelled(const boost::system::error_code& error) {
@@ -84,9 +104,7 @@ pid_t spawn(Command command, const Descriptor& input, const Descriptor& output) 
         posix_spawnp(&pid, program, &actions, &attributes, arguments.data(), environment.data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) {
-        throw std::system_error(error, std::generic_category());
-    }
+    require_no_error(error);
     return pid;
 }
 
@@ -142,17 +160,18 @@ struct ChildProcess::State {
 ChildProcess::ChildProcess(const asio::any_io_executor& executor, const Command& command)
     : state_(std::make_unique<State>(executor)) {
     std::array<int, 2> ends{};
-    require(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0);
+    const int stream = SOCK_STREAM | SOCK_CLOEXEC;
+    require_no_error(::socketpair(AF_UNIX, stream, 0, ends.data()) == 0 ? 0 : errno);
     const Descriptor their_input(ends[1]);
-    state_->input.assign(asio::local::stream_protocol(), ends[0]);
-    require(::pipe2(ends.data(), O_CLOEXEC) == 0);
+    require_no_error(hand_over(Descriptor(ends[0]), state_->input, asio::local::stream_protocol()));
+    require_no_error(::pipe2(ends.data(), O_CLOEXEC) == 0 ? 0 : errno);
     const Descriptor their_output(ends[1]);
-    state_->output.assign(ends[0]);
+    require_no_error(hand_over(Descriptor(ends[0]), state_->output));
 
     state_->pid = spawn(command, their_input, their_output);
     // Old kernels and strict container filters lack pidfd_open; wait() then polls.
     if (const auto pidfd = ::syscall(SYS_pidfd_open, state_->pid, 0); pidfd >= 0) {
-        state_->exit.assign(static_cast<int>(pidfd));
+        hand_over(Descriptor(static_cast<int>(pidfd)), state_->exit);
     }
 }
 

@@ -16,10 +16,12 @@ Addresses look_up(const std::string& host) {
     hints.ai_socktype = SOCK_STREAM;
     addrinfo* found = nullptr;
     if (const int code = ::getaddrinfo(host.c_str(), nullptr, &hints, &found); code != 0) {
+        const std::string cause =
+            code == EAI_SYSTEM ? std::generic_category().message(errno) : ::gai_strerror(code);
         throw Error(ErrorKind::network,
                     fmt::format("Cannot find the host {} ({}). Check your connection, the base "
                                 "URL and HTTPS_PROXY.",
-                                host, ::gai_strerror(code)));
+                                host, cause));
     }
     const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, ::freeaddrinfo);
     Addresses addresses;

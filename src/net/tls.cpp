@@ -36,8 +36,12 @@ void forget_others_errors() {
 }
 
 std::string take_reason() {
-    const char* reason = ERR_reason_error_string(ERR_get_error());
+    const unsigned long code = ERR_get_error();
     ERR_clear_error();
+    if (ERR_SYSTEM_ERROR(code)) {
+        return std::generic_category().message(ERR_GET_REASON(code));
+    }
+    const char* reason = ERR_reason_error_string(code);
     return reason != nullptr ? reason : "no reason given";
 }
 
@@ -107,10 +111,10 @@ TlsContext::TlsContext(const std::filesystem::path& ca_file) : state_(std::make_
     if (ca_file.empty()) {
         trust_system_roots(context);
     } else if (SSL_CTX_load_verify_file(context, ca_file.c_str()) != 1) {
-        ERR_clear_error();
         throw Error(ErrorKind::invalid_input,
-                    fmt::format("No certificate could be read from {}. Give --ca-file a PEM file.",
-                                ca_file.string()));
+                    fmt::format("No certificate could be read from {} ({}). Give --ca-file a PEM "
+                                "file.",
+                                ca_file.string(), take_reason()));
     }
 }
 

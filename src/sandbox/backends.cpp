@@ -90,7 +90,7 @@ std::shared_ptr<Sandbox> open_sandbox(const asio::any_io_executor& executor,
 Task<std::vector<NamedSandbox>> list_sandboxes(Options options) {
     require_ours(options);
     if (!sandbox::is_remote(options)) {
-        co_return co_await sandbox::list_local(std::move(options));
+        co_return co_await base::throwing_only_error(sandbox::list_local(std::move(options)));
     }
     const std::vector<RemoteSandboxInfo> remote = co_await list_remote_sandboxes(options);
     std::vector<NamedSandbox> sandboxes;
@@ -113,10 +113,10 @@ Task<> delete_sandbox(Options options, std::string name) {
     options.sandbox_name = std::move(name);
     require_ours(options);
     if (!sandbox::is_remote(options)) {
-        co_await sandbox::delete_local(options);
+        co_await base::throwing_only_error(sandbox::delete_local(options));
         co_return;
     }
-    const bool existed = co_await sandbox::delete_remote(options);
+    const bool existed = co_await base::throwing_only_error(sandbox::delete_remote(options));
     if (!existed) {
         throw Error(ErrorKind::invalid_input,
                     fmt::format("There is no sandbox named \"{}\" at {}. It may have expired. See "

@@ -99,8 +99,13 @@ Solver::Services::Services(const asio::any_io_executor& executor, Options chosen
     }
 }
 
-Solver::Solver(const asio::any_io_executor& executor, Options options)
-    : services_(std::make_shared<Services>(executor, std::move(options))) {}
+Solver::Solver(const asio::any_io_executor& executor, Options options) {
+    try {
+        services_ = std::make_shared<Services>(executor, std::move(options));
+    } catch (...) {
+        throw base::to_error(std::current_exception());
+    }
+}
 
 EngineKind Solver::engine() const {
     return services_->options.engine;
