@@ -36,6 +36,7 @@ bool claim(const fs::path& folder, const json::value& identity) {
     }
     const LineFile existing(folder / identity_file, LineFile::Mode::read);
     const auto theirs = base::parse_json(existing.read({0, 1U << 16})).value_or(nullptr);
+    refuse_later_format(theirs, folder);
     const auto same = [&](const char* name) {
         return !base::string_field(identity, name).empty() &&
                base::field(theirs, name) == base::field(identity, name);
@@ -43,7 +44,7 @@ bool claim(const fs::path& folder, const json::value& identity) {
     if (!same("source") && !same("content")) {
         return false;
     }
-    if (theirs != identity && base::field(theirs, "format") == base::field(identity, "format")) {
+    if (theirs != identity) {
         file.publish_over(folder / identity_file);
     }
     return true;

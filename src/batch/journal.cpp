@@ -29,6 +29,15 @@ bool is_done(Status status) {
     return status == Status::solved || status == Status::declined;
 }
 
+void refuse_later_format(const json::value& stored, const fs::path& folder) {
+    if (base::integer_field(stored, "format") > report::format_version) {
+        throw Error(ErrorKind::invalid_input,
+                    fmt::format("{} was written by a later version of mathsolver. Use that "
+                                "version, or another --out.",
+                                folder.string()));
+    }
+}
+
 Key digest(std::string_view text) {
     std::array<unsigned char, SHA256_DIGEST_LENGTH> hash{};
     SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), hash.data());
@@ -65,12 +74,7 @@ void Journal::load(std::uint16_t file) {
     LineReader reader(files_[file]);
     while (const auto text = reader.next()) {
         const auto line = base::parse_json(*text).value_or(nullptr); // Null if it is torn.
-        if (base::integer_field(line, "format") > report::format_version) {
-            throw Error(ErrorKind::invalid_input,
-                        fmt::format("{} was written by a later version of mathsolver. Use that "
-                                    "version, or --fresh.",
-                                    folder_.string()));
-        }
+        refuse_later_format(line, folder_);
         const Key key = from_text(string_field(line, "key"));
         if (const auto& result = field(line, "result"); result.is_object()) {
             const auto& cost = field(result, "cost_usd");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/async.hpp"
+#include "base/json.hpp"
 #include "batch/line_file.hpp"
 
 #include <mathsolver/solution.hpp>
@@ -16,6 +17,9 @@ using Key = std::uint64_t;
 /// The start of the text's SHA-256: the same in every version and on every machine.
 Key digest(std::string_view text);
 std::string to_text(Key key);
+
+/// Throws Error if a later version wrote this part of the batch in `folder`.
+void refuse_later_format(const json::value& stored, const std::filesystem::path& folder);
 
 /// Whether a result stands, or its problem is tried again.
 bool is_done(Status status);

@@ -13,7 +13,13 @@ Task<std::optional<bool>> Marker::compare(Submission submission) {
     }
     try {
         const Grade grade = co_await cas::grade(workers_, std::move(submission));
-        co_return grade.correct;
+        // An answer that is too much for SymPy is wrong, but not one that SymPy never saw through.
+        if (!grade.error || grade.error->kind() == ErrorKind::timeout ||
+            std::string_view(grade.error->what()).starts_with("SymPy could not finish")) {
+            co_return grade.correct;
+        }
+        warn_(std::string("An answer is left unmarked until the batch is run again. ") +
+              grade.error->what());
     } catch (const Error& error) {
         // The answers are paid for and kept, so this must not stop the run.
         if (std::exchange(has_python_, false)) {

@@ -27,6 +27,7 @@ std::vector<std::string> stored_ids(const BatchFolder& folder) {
         const LineFile file(ids_file(folder), LineFile::Mode::read);
         for (LineReader reader(file); const auto text = reader.next();) {
             const auto line = base::parse_json(*text).value_or(nullptr);
+            refuse_later_format(line, folder.path());
             if (!string_field(line, "id").empty()) {
                 ids.emplace_back(string_field(line, "id"));
             }
@@ -98,7 +99,8 @@ Task<> RemoteBatches::submit() {
     std::string id;
     Task<std::string> create = anthropic::create_batch(client_, options_, draft_.take_body());
     // Once the id is known it is stored, whatever else happens: it stands for money.
-    co_await base::with_cleanup(base::store_in(id, std::move(create)), store_id(id));
+    Task<> answered = base::with_grace(base::store_in(id, std::move(create)), Seconds(5));
+    co_await base::with_cleanup(std::move(answered), store_id(id));
 }
 
 Task<> RemoteBatches::store_id(const std::string& id) {

@@ -172,7 +172,8 @@ private:
 struct Preparation {
     void prepare() {
         const Plan& made = plan.emplace(options, batch, abandoned);
-        if (!batch.batch_api && !batch.merge && RemoteBatches::has_outstanding(made.folder())) {
+        // Asked in any case, so that a later format is refused before anything is written.
+        if (RemoteBatches::has_outstanding(made.folder()) && !batch.batch_api && !batch.merge) {
             throw Error(ErrorKind::invalid_input,
                         "Problems of this batch are at the Batches service, and are paid for. Add "
                         "--batch-api to fetch them, or --fresh to give them up.");

@@ -150,9 +150,16 @@ Task<> Solving::attempt(const Unit& unit, std::optional<Solution>& solution) {
         assignment.replies =
             &replies.emplace(*remote_, unit.key, earlier != nullptr ? earlier->tries : 0);
     }
-    const Observer no_observer;
+    // Of a problem's notices, only those about what is left at a server call for action.
+    std::vector<std::string> leftovers;
+    const Observer observer = [&leftovers](const Event& event) {
+        const auto* notice = std::get_if<Notice>(&event);
+        if (notice != nullptr && notice->text.find("be deleted") != std::string::npos) {
+            leftovers.push_back(notice->text);
+        }
+    };
     try {
-        solution = co_await solver::run_pipeline(context_.services, assignment, no_observer);
+        solution = co_await solver::run_pipeline(context_.services, assignment, observer);
     } catch (const Error& error) {
         if (!error.solution()) {
             throw;
@@ -166,6 +173,7 @@ Task<> Solving::attempt(const Unit& unit, std::optional<Solution>& solution) {
             solution = *error.solution();
         }
     }
+    std::ranges::for_each(leftovers, context_.warn);
 }
 
 Task<> Solving::record(const Unit& unit, const std::optional<Solution>& solution) {

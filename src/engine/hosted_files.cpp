@@ -23,7 +23,10 @@ Task<json::array> HostedFiles::offer(base::Progress& progress) {
             const std::function<void()> find = [&] { path = entry->file.open(); };
             try {
                 co_await base::run_blocking(find);
-                entry->id = co_await anthropic::upload_file(client_, options_, path, entry->name);
+                Task<std::string> upload =
+                    anthropic::upload_file(client_, options_, path, entry->name);
+                // Only with its id can it be deleted.
+                co_await base::with_grace(base::store_in(entry->id, std::move(upload)), Seconds(1));
             } catch (const Error& error) {
                 if (!anthropic::is_retryable(error) && error.kind() != ErrorKind::cancelled) {
                     entries_.erase(entry);

@@ -51,7 +51,8 @@ std::string_view why_missing() {
                ? ""
                : "This build has no interpreter, which needs QuickJS (2025 or later) and "
                  "libseccomp. Install libseccomp-dev and libquickjs, or where there is no such "
-                 "package, micromamba or pip. Then delete .quickjs and run scripts/run again.";
+                 "package, micromamba or pip. Then build it again; in a checkout, delete "
+                 ".quickjs and run scripts/run.";
 }
 
 Task<> Process::start() {

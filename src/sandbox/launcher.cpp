@@ -1,25 +1,21 @@
 #include "sandbox/launcher.hpp"
 
 #include "base/text.hpp"
-#include "cas/worker_pool.hpp"
+#include "base/user_folder.hpp"
+#include "cas/python.hpp"
 #include "sandbox/runtime.hpp"
 
-#include <boost/asio/redirect_error.hpp>
-#include <boost/asio/use_awaitable.hpp>
 #include <fmt/core.h>
-
-#include <unistd.h>
 
 namespace mathsolver::sandbox {
 namespace {
 
 constexpr std::size_t longest_reply = std::size_t{128} << 20;
 
-/// The launcher expands the tilde.
-std::string user_folder(const char* variable, const char* otherwise, const char* name) {
-    const char* value = std::getenv(variable);
-    return fmt::format("{}/mathsolver/{}", value != nullptr && *value == '/' ? value : otherwise,
-                       name);
+/// With no HOME, the launcher finds the home folder from the tilde.
+std::string folder_for(const char* name, const char* variable, const char* usual) {
+    const auto ours = base::user_folder(variable, usual);
+    return ours.empty() ? fmt::format("~/{}/mathsolver/{}", usual, name) : (ours / name).string();
 }
 
 /// Commas and spaces separate them, except the comma in `numba>=0.59,<1` or `a[b,c]`.
@@ -45,33 +41,18 @@ json::array requirements_in(std::string_view list) {
     return requirements;
 }
 
-/// The launcher's own, for Python and pip. None of it reaches the sandbox.
-std::vector<std::string> host_environment() {
-    auto variables = base::inherit_variables(
-        {"PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "PYENV_ROOT", "PYENV_VERSION",
-         "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "http_proxy",
-         "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"});
-    for (char** variable = environ; *variable != nullptr; ++variable) {
-        if (std::string_view(*variable).starts_with("PIP_")) {
-            variables.emplace_back(*variable);
-        }
-    }
-    variables.emplace_back("LC_ALL=C.UTF-8");
-    return variables;
-}
-
 Error unusable_python(const Options& options, std::string_view reason) {
     return {ErrorKind::sandbox,
-            fmt::format("The local sandbox cannot start with the Python {} ({}). Run scripts/run "
-                        "to set one up, or name version 3.10 or later with --python.",
-                        base::printable(cas::find_python(options).string()), reason)};
+            fmt::format("The local sandbox cannot start with the Python {} ({}). {}",
+                        base::printable(cas::find_python(options).string()), reason,
+                        cas::python_remedy(options))};
 }
 
 json::object opening(std::string_view action, const Options& options) {
     return {{"action", action},
             {"sources", runtime_sources(true)},
-            {"store", user_folder("XDG_STATE_HOME", "~/.local/state", "sandboxes")},
-            {"cache", user_folder("XDG_CACHE_HOME", "~/.cache", "packages")},
+            {"store", folder_for("sandboxes", "XDG_STATE_HOME", ".local/state")},
+            {"cache", folder_for("packages", "XDG_CACHE_HOME", ".cache")},
             {"name", options.sandbox_name},
             {"ttl", options.sandbox_ttl.count()},
             {"packages", requirements_in(options.sandbox_packages)},
@@ -83,11 +64,11 @@ json::object opening(std::string_view action, const Options& options) {
 } // namespace
 
 Launcher::Launcher(const asio::any_io_executor& executor, const Options& options)
-    : options_(options), reader_done_(executor, Clock::time_point::max()) {
+    : options_(options), reader_done_(executor) {
     base::Command command;
     command.arguments = {cas::find_python(options).string(), "-I", "-c",
                          std::string(boot_script())};
-    command.environment = host_environment();
+    command.environment = cas::pip_variables(); // None of it reaches the sandbox.
     try {
         process_ = std::make_unique<base::ChildProcess>(executor, command);
     } catch (const std::system_error& error) {
@@ -135,9 +116,7 @@ Task<> Launcher::exchange(std::int64_t number, json::object request) {
     co_await send(std::move(message));
     while (!ended_ && !replies_.contains(number)) {
         if (reading_) {
-            // If we were cancelled rather than woken, the next co_await throws.
-            boost::system::error_code woken;
-            co_await reader_done_.async_wait(asio::redirect_error(asio::use_awaitable, woken));
+            co_await reader_done_.wait();
         } else {
             co_await read_for_all();
         }
@@ -147,7 +126,7 @@ Task<> Launcher::exchange(std::int64_t number, json::object request) {
 Task<> Launcher::read_for_all() {
     const auto hand_over = [](Launcher* self) {
         self->reading_ = false;
-        self->reader_done_.cancel();
+        self->reader_done_.notify();
     };
     reading_ = true;
     const std::unique_ptr<Launcher, decltype(hand_over)> turn(this, hand_over);
@@ -182,7 +161,7 @@ Task<> Launcher::end() {
 }
 
 Task<> Launcher::await_exit() {
-    co_await process_->wait();
+    status_ = co_await process_->wait();
 }
 
 } // namespace mathsolver::sandbox

@@ -3,8 +3,7 @@
 #include "base/child_process.hpp"
 #include "base/json.hpp"
 #include "base/semaphore.hpp"
-
-#include <boost/asio/steady_timer.hpp>
+#include "base/wakeup.hpp"
 
 #include <map>
 
@@ -31,6 +30,9 @@ public:
     /// It ended because it was idle, and so had started no request that it did not answer.
     [[nodiscard]] bool has_expired() const { return expired_; }
 
+    /// After end(): it had no chance to remove its folder.
+    [[nodiscard]] bool was_killed() const { return status_ > 128; }
+
 private:
     Task<> send(json::object message);
     Task<> exchange(std::int64_t number, json::object request);
@@ -41,9 +43,10 @@ private:
     Options options_;
     std::unique_ptr<base::ChildProcess> process_;
     base::Semaphore writing_{1};
-    asio::steady_timer reader_done_;
+    base::Wakeup reader_done_;
     std::map<std::int64_t, json::value> replies_;
     std::int64_t requests_ = 0;
+    int status_ = 0;
     bool reading_ = false;
     bool ready_ = false;
     bool ended_ = false;

@@ -6,6 +6,25 @@
 namespace mathsolver::sandbox {
 namespace {
 
+Task<json::value> manage(std::string_view action, Options options) {
+    const auto executor = co_await asio::this_coro::executor;
+    Launcher launcher(executor, options);
+    json::value reply;
+    co_await base::with_cleanup(base::store_in(reply, launcher.begin(action)), launcher.end());
+    co_return reply;
+}
+
+/// Any launcher begins by removing what a killed one has left.
+Task<> clear_up_after_crash(const Options& options) {
+    json::value listed;
+    try {
+        co_await base::race(base::store_in(listed, manage("list", options)),
+                            base::sleep_for(Seconds(5)));
+    } catch (const Error&) {
+        co_return; // It is left to the next.
+    }
+}
+
 class LocalSandbox final : public Sandbox, public ResidentRuntime {
 public:
     LocalSandbox(asio::any_io_executor executor, Options options)
@@ -35,6 +54,9 @@ public:
     Task<> close() override {
         if (const auto launcher = std::exchange(launcher_, nullptr)) {
             co_await launcher->end();
+            if (launcher->was_killed() && options_.sandbox_name.empty()) {
+                co_await clear_up_after_crash(options_);
+            }
         }
     }
 
@@ -55,14 +77,6 @@ private:
     base::Semaphore starting_{1};
     std::shared_ptr<Launcher> launcher_;
 };
-
-Task<json::value> manage(std::string_view action, Options options) {
-    const auto executor = co_await asio::this_coro::executor;
-    Launcher launcher(executor, options);
-    json::value reply;
-    co_await base::with_cleanup(base::store_in(reply, launcher.begin(action)), launcher.end());
-    co_return reply;
-}
 
 } // namespace
 

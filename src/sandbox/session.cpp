@@ -29,6 +29,8 @@ Task<std::string> attempt(Task<> task, Seconds limit) {
         co_await base::race(std::move(task), base::sleep_for(limit));
     } catch (const std::exception& error) {
         co_return error.what();
+    } catch (...) {
+        co_return base::to_error(std::current_exception()).what();
     }
     co_return "";
 }

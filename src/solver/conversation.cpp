@@ -171,9 +171,9 @@ Task<Solution> ask_in_turn(Conversation::State::Self state, std::string question
     co_return solution;
 }
 
+/// Keeps the state alive meanwhile.
 Task<> close_regardless(Conversation::State::Self state, Observer observer) {
-    co_await base::with_cleanup(base::sleep_for(Seconds::zero()),
-                                state->close(std::move(observer)));
+    co_await base::uncancellable(state->close(std::move(observer)));
 }
 
 } // namespace

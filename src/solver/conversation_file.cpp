@@ -56,8 +56,11 @@ SavedConversation ConversationFile::read(const std::filesystem::path& file) {
     conversation.id = base::string_field(stored, "id");
     if (!format || !base::is_id(conversation.id) || !base::field(stored, "solutions").is_array()) {
         throw Error(ErrorKind::invalid_input,
-                    file.string() +
-                        " is damaged, or not a conversation. Move it away, or start a new one.");
+                    fmt::format("{} is damaged, or not a conversation: {}. Move it away, or start "
+                                "a new one.",
+                                file.string(),
+                                stored.is_null() ? "it is not valid JSON"
+                                                 : "its format, id or solutions cannot be read"));
     }
     for (const auto& result : base::array_field(stored, "solutions")) {
         conversation.solutions.push_back(report::read_result(result, file.parent_path()));

@@ -36,13 +36,6 @@ ToolResult failure_result() {
     }
 }
 
-Task<> spawn_all(base::TaskGroup& group, std::vector<Task<>> tasks) {
-    for (auto& task : tasks) {
-        group.spawn(std::move(task));
-    }
-    co_return;
-}
-
 } // namespace
 
 Toolbox::Toolbox(Context context)
@@ -94,9 +87,7 @@ Task<> Toolbox::call_together(std::span<ToolCall> calls, std::span<Outcome> outc
             tasks.push_back(perform(calls[i], outcomes[i]));
         }
     }
-    const auto executor = co_await asio::this_coro::executor;
-    base::TaskGroup group(executor);
-    co_await group.run(spawn_all(group, std::move(tasks)));
+    co_await base::run_all(std::move(tasks));
 }
 
 std::string Toolbox::objection_to(ToolCall& call, Caller caller) const {

@@ -4,7 +4,7 @@
 
 #include "base/embedded.hpp"
 #include "base/text.hpp"
-#include "cas/worker_pool.hpp"
+#include "cas/python.hpp"
 #include "sandbox/runtime.hpp"
 
 #include <fmt/core.h>
@@ -106,9 +106,8 @@ HelperProgram choose_program(const Options& options) {
         program.command.arguments = {python, "-I", "-Xutf8", "-c", boot, module, options.sandbox};
         program.first_input = bridge_sources();
         program.title = fmt::format("The {} backend", options.sandbox);
-        program.remedy = fmt::format("It runs in the Python {}. Run scripts/run to set one up, or "
-                                     "name version 3.10 or later with --python.",
-                                     base::printable(python));
+        program.remedy = fmt::format("It runs in the Python {}. {}", base::printable(python),
+                                     cas::python_remedy(options));
     } else if (options.sandbox_command.empty()) {
         throw Error(ErrorKind::invalid_input,
                     "--sandbox command needs a program. Add --sandbox-command PROGRAM.");

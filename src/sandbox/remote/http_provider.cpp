@@ -3,8 +3,8 @@
 #include "base/redactor.hpp"
 #include "base/text.hpp"
 #include "net/multipart.hpp"
+#include "net/proxy.hpp"
 
-#include <boost/asio/ip/address.hpp>
 #include <fmt/core.h>
 
 #include <cmath>
@@ -13,12 +13,6 @@ namespace mathsolver::sandbox {
 namespace {
 
 constexpr std::size_t longest_refusal = std::size_t{64} << 10;
-
-bool is_this_machine(const net::Origin& origin) {
-    boost::system::error_code is_name;
-    const auto address = asio::ip::make_address(origin.host, is_name);
-    return is_name ? origin.host == "localhost" : address.is_loopback();
-}
 
 bool succeeded(const Exchange& exchange) {
     return exchange.head.status / 100 == 2;
@@ -105,8 +99,8 @@ net::Url HttpProvider::trusted(std::string_view address, bool from_reply) const 
         url && url->user_info.empty() && address.find_first_of("?#") == std::string_view::npos;
     // A provider that is elsewhere has no business with this machine's ports.
     if (is_plain && (url->origin.tls ||
-                     (is_this_machine(url->origin) &&
-                      (!from_reply || is_this_machine(net::parse_url(endpoint_)->origin))))) {
+                     (net::is_loopback(url->origin) &&
+                      (!from_reply || net::is_loopback(net::parse_url(endpoint_)->origin))))) {
         url->target.erase(url->target.find_last_not_of('/') + 1);
         return *url;
     }

@@ -15,9 +15,15 @@ Task<> read_matching_notes(const Options& options, std::vector<Note>& notes) {
     const std::function<void()> read = [&] { notes = read_notes(); };
     co_await base::run_blocking(read);
     std::erase_if(notes, [&](const Note& note) {
-        return (!options.sandbox.empty() && note.provider != options.sandbox) ||
+        return (!options.sandbox.empty() && note.refusal.empty() &&
+                note.provider != options.sandbox) ||
                (!options.sandbox_name.empty() && note.name != options.sandbox_name);
     });
+    for (const Note& note : notes) {
+        if (!options.sandbox_name.empty() && !note.refusal.empty()) {
+            throw Error(ErrorKind::invalid_input, note.refusal);
+        }
+    }
 }
 
 /// A noted sandbox, to be asked after or deleted where it was made.
@@ -73,12 +79,15 @@ Task<std::vector<RemoteSandboxInfo>> list_remote(Options options) {
     co_await read_matching_notes(options, notes);
     std::vector<RemoteSandboxInfo> sandboxes;
     for (const Note& note : notes) {
-        Noted noted(note, options);
-        const bool is_idle = co_await noted.own();
+        bool is_idle = true;
         bool exists = true;
         std::optional<Error> failure;
-        if (is_idle) {
-            co_await note_failure(noted.look(exists), failure);
+        if (note.refusal.empty()) {
+            Noted noted(note, options);
+            is_idle = co_await noted.own();
+            if (is_idle) {
+                co_await note_failure(noted.look(exists), failure);
+            }
         }
         if (exists) {
             RemoteSandboxInfo& sandbox = sandboxes.emplace_back();
@@ -86,7 +95,7 @@ Task<std::vector<RemoteSandboxInfo>> list_remote(Options options) {
             sandbox.provider = base::excerpt(note.provider, 20);
             sandbox.in_use = !is_idle;
             sandbox.expires_in = note.time_left();
-            sandbox.error = failure ? failure->what() : "";
+            sandbox.error = failure ? failure->what() : note.refusal;
         }
     }
     co_return sandboxes;

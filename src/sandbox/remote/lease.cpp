@@ -5,8 +5,6 @@
 
 #include <boost/asio/bind_cancellation_slot.hpp>
 #include <boost/asio/co_spawn.hpp>
-#include <boost/asio/redirect_error.hpp>
-#include <boost/asio/use_awaitable.hpp>
 #include <fmt/core.h>
 
 namespace mathsolver::sandbox {
@@ -57,12 +55,12 @@ Lease::Lease(const asio::any_io_executor& executor, Options options)
       note_(note_for(options_,
                      is_named() ? name_at_provider(options_.sandbox_name, options_.sandbox_network)
                                 : unused_name())),
-      provider_(make_provider(options_, note_.remote_name)),
-      changed_(executor, Clock::time_point::max()) {}
+      provider_(make_provider(options_, note_.remote_name)), executor_(executor),
+      changed_(executor) {}
 
 void Lease::Release::operator()(Lease* lease) const {
     --lease->uses_;
-    lease->changed_.cancel();
+    lease->changed_.notify();
 }
 
 Lease::Use Lease::use() {
@@ -70,7 +68,7 @@ Lease::Use Lease::use() {
     // After a pause it could expire under the call, which could then not be repeated.
     if (state_ == State::ready && (doubted_ || (!tending_ && since_renewal() > ttl_ / 3))) {
         checking_ = true;
-        changed_.cancel();
+        changed_.notify();
     }
     if (!tending_ && !ending_ && (state_ == State::unstarted || state_ == State::ready)) {
         tending_ = true;
@@ -82,9 +80,9 @@ Lease::Use Lease::use() {
                 self->state_ = State::failed;
                 self->tending_ = self->creating_ = false;
             }
-            self->changed_.cancel();
+            self->changed_.notify();
         };
-        asio::co_spawn(changed_.get_executor(), tend(),
+        asio::co_spawn(executor_, tend(),
                        asio::bind_cancellation_slot(stop_tending_->slot(), std::move(on_finished)));
     }
     return Use(this);
@@ -92,18 +90,12 @@ Lease::Use Lease::use() {
 
 void Lease::hold_for(Seconds time) {
     held_until_ = base::after(time);
-    changed_.cancel();
-}
-
-/// If the caller was cancelled rather than woken, its next co_await throws.
-Task<> Lease::await_change() {
-    boost::system::error_code woken;
-    co_await changed_.async_wait(asio::redirect_error(asio::use_awaitable, woken));
+    changed_.notify();
 }
 
 Task<> Lease::await_ready() {
     while (!ending_ && (state_ == State::unstarted || (state_ == State::ready && checking_))) {
-        co_await await_change();
+        co_await changed_.wait();
     }
     if (state_ == State::failed && failure_->kind() != ErrorKind::cancelled) {
         throw Error(ErrorKind::sandbox, failure_->what());
@@ -117,7 +109,7 @@ Task<> Lease::tend() {
     if (state_ == State::unstarted) {
         co_await start();
         state_ = State::ready;
-        changed_.cancel();
+        changed_.notify();
     }
     Clock::time_point retry_at;
     while (state_ == State::ready && !ending_) {
@@ -133,15 +125,14 @@ Task<> Lease::tend() {
             }
         } else if (in_use) {
             const Seconds held_for = uses_ > 0 ? due_in : Seconds(held_until_ - Clock::now());
-            // base::race() starts its tasks a moment later, and a change then would be missed.
-            asio::steady_timer alarm(changed_.get_executor(),
-                                     base::after(std::min(due_in, held_for)));
+            // Others wait for a change too, so the time cannot be set on the Wakeup itself.
+            asio::steady_timer alarm(executor_, base::after(std::min(due_in, held_for)));
             alarm.async_wait([self = shared_from_this()](const boost::system::error_code& off) {
                 if (!off) {
-                    self->changed_.cancel();
+                    self->changed_.notify();
                 }
             });
-            co_await await_change();
+            co_await changed_.wait();
         } else {
             break;
         }
@@ -211,7 +202,7 @@ Task<> Lease::create() {
         renewed_ = Clock::now();
         co_await note_failure(guarded(provider_->create(ttl_), longest_start, options_), failure);
         creating_ = false;
-        changed_.cancel();
+        changed_.notify();
         if (!failure || !leaves_doubt(*failure)) {
             unanswered_ = was_unanswered;
             refused_ = failure && !was_unanswered;
@@ -244,7 +235,7 @@ Task<> Lease::renew() {
     const Seconds limit = std::min(options_.timeout * 2, std::max(ttl_ / 3, Seconds(5)));
     co_await note_failure(guarded(provider_->renew(ttl_), limit, options_), failure);
     checking_ = false;
-    changed_.cancel();
+    changed_.notify();
     if (!failure) {
         renewed_ = asked_at;
         co_await note_failure(write_note(), failure);
@@ -261,7 +252,7 @@ Task<> Lease::write_note() {
 
 Task<> Lease::await_creation() {
     while (creating_) {
-        co_await await_change();
+        co_await changed_.wait();
     }
 }
 
@@ -269,7 +260,7 @@ Task<> Lease::end() {
     if (std::exchange(ending_, true)) {
         co_return;
     }
-    changed_.cancel();
+    changed_.notify();
     if (creating_) {
         co_await base::race(await_creation(), base::sleep_for(creation_grace));
     }
@@ -278,7 +269,7 @@ Task<> Lease::end() {
         stop_tending_->emit(asio::cancellation_type::terminal);
     }
     while (tending_) {
-        co_await await_change();
+        co_await changed_.wait();
     }
     std::optional<Error> failure;
     if (asked_ && !(is_named() && wanted_)) {

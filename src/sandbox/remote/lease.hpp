@@ -1,10 +1,10 @@
 #pragma once
 
+#include "base/wakeup.hpp"
 #include "sandbox/remote/ledger.hpp"
 #include "sandbox/remote/provider.hpp"
 
 #include <boost/asio/cancellation_signal.hpp>
-#include <boost/asio/steady_timer.hpp>
 
 namespace mathsolver::sandbox {
 
@@ -56,7 +56,6 @@ private:
     Task<> renew();
     Task<> write_note();
     Task<> remove();
-    Task<> await_change();
     Task<> await_creation();
 
     [[nodiscard]] bool is_named() const { return !options_.sandbox_name.empty(); }
@@ -67,7 +66,8 @@ private:
     Note note_;
     std::unique_ptr<Provider> provider_;
     std::optional<LedgerEntry> entry_;
-    asio::steady_timer changed_;
+    asio::any_io_executor executor_;
+    base::Wakeup changed_;
     std::shared_ptr<asio::cancellation_signal> stop_tending_;
     std::optional<Error> failure_;
     Clock::time_point renewed_;

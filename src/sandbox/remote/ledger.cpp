@@ -3,6 +3,7 @@
 #include "base/atomic_file.hpp"
 #include "base/json.hpp"
 #include "base/read_file.hpp"
+#include "base/text.hpp"
 #include "base/user_folder.hpp"
 
 #include <mathsolver/error.hpp>
@@ -49,6 +50,14 @@ std::optional<Note> note_in(const fs::path& folder) {
         return std::nullopt;
     }
     const auto text = [&](const char* key) { return std::string(base::string_field(stored, key)); };
+    if (base::integer_field(stored, "format") > note_format) {
+        Note later;
+        later.name = text("name").empty() ? folder.stem().string() : text("name");
+        later.refusal =
+            fmt::format("{} was written by a later version of mathsolver. Use that version.",
+                        base::printable((folder / note_file).string()));
+        return later;
+    }
     Note note{text("name"),
               text("remote_name"),
               text("provider"),
@@ -111,6 +120,9 @@ bool LedgerEntry::try_lock(int kind) {
         }
         // Its last owner may have removed it in the meantime.
         if (struct stat status{}; ::fstat(folder.get(), &status) == 0 && status.st_nlink > 0) {
+            if (const auto note = read(); note && !note->refusal.empty()) {
+                throw Error(ErrorKind::invalid_input, note->refusal);
+            }
             held_ = std::move(folder);
             return true;
         }

@@ -20,14 +20,18 @@ struct Note {
     std::string command;
     std::int64_t expires = 0; ///< In Unix time, unless it is renewed.
 
+    /// If a later version wrote it, this says so, and nothing else but `name` is known.
+    std::string refusal;
+
     void expire_in(Seconds time);
     [[nodiscard]] Seconds time_left() const;
 };
 
-/// Those that are damaged, or in a later format, are passed over.
+/// Those that are damaged are passed over.
 std::vector<Note> read_notes();
 
-/// The folder of one sandbox's note. Its locks end with this object, or with the process.
+/// The folder of one sandbox's note. Its locks end with this object, or with the process. Taking
+/// one throws Error if a later version wrote the note.
 class LedgerEntry {
 public:
     explicit LedgerEntry(const Note& note);

@@ -65,7 +65,7 @@ public:
     Task<> close() override {
         const auto place = std::move(place_);
         if (const auto lease = std::exchange(lease_, nullptr)) {
-            co_await base::with_cleanup(nothing(), lease->end());
+            co_await base::uncancellable(lease->end());
         }
     }
 
@@ -76,8 +76,6 @@ private:
         tidying, ///< Not worth a new sandbox.
     };
     using Action = std::function<Task<>(ProviderShell&)>;
-
-    static Task<> nothing() { co_return; }
 
     Task<> perform(const Action& action, Purpose purpose) {
         // One that vanishes as soon as it is made is not made again and again.
@@ -173,7 +171,7 @@ private:
             lease_.reset();
         }
         std::optional<Error> ignored;
-        co_await base::with_cleanup(nothing(), note_failure(lease->end(), ignored));
+        co_await base::uncancellable(note_failure(lease->end(), ignored));
     }
 
     asio::any_io_executor executor_;
