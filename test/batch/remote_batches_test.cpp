@@ -2,6 +2,7 @@
 #include "support/batch_scene.hpp"
 #include "support/contract.hpp"
 
+#include <boost/asio/post.hpp>
 #include <boost/json/parse.hpp>
 
 #include <atomic>
@@ -126,6 +127,21 @@ TEST_CASE_FIXTURE(Service, "the process may end while the service works") {
     batch.batch_api = true;
     CHECK(run().score.correct == 3);
     CHECK(sizes == std::vector<std::size_t>{3});
+}
+
+TEST_CASE_FIXTURE(Service, "a batch that is made just as the run is cancelled is not made twice") {
+    number_problems(2);
+    api.intercept([&](const HttpRequest& request, Peer& peer, const Handler& answer) {
+        if (request.method == "POST") {
+            asio::post(loop.io, [&] { loop.cancel(); });
+            peer.pause(0.1);
+        }
+        answer(request, peer);
+    });
+    CHECK(error_from([&] { run(); }).kind() == ErrorKind::cancelled);
+    api.intercept(nullptr);
+    CHECK(run().score.correct == 2);
+    CHECK(sizes == std::vector<std::size_t>{2});
 }
 
 TEST_CASE("a draft is full at the service's limit on requests, or ours on size") {

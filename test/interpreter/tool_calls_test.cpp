@@ -9,13 +9,8 @@ struct CallScene : ScriptScene {
     CallScene() { options.sandbox = "local"; }
 
     Tool& add_tool(const std::string& name, std::function<Task<ToolResult>(ToolCall)> function) {
-        Tool& tool = options.tools.emplace_back();
-        tool.name = name;
-        tool.input_schema =
-            json::parse(R"({"properties": {"n": {"type": "integer"}}})").as_object();
-        tool.run = std::move(function);
         options.interpreter_tools += name + ",";
-        return tool;
+        return offer_tool(options, name, std::move(function));
     }
 
     /// Counts the calls that are under way at once.

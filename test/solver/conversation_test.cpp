@@ -368,8 +368,8 @@ TEST_CASE_FIXTURE(Talk, "what cannot be resumed is refused, and the conversation
     };
     CHECK(error_from([&] { reopen(); }).what() == Has("no conversation to continue"));
     CHECK(refusal(R"({"format": 2})") == Has("later version"));
-    CHECK(refusal(R"({"format": 1, "id": "0123456789ab)") == Has("damaged"));
-    CHECK(refusal(R"({"format": 1, "id": "../x", "solutions": []})") == Has("damaged"));
+    CHECK(refusal(R"({"format": 1, "id": "0123456789ab)") == Has("not valid JSON"));
+    CHECK(refusal(R"({"format": 1, "id": "../x", "solutions": []})") == Has("id or solutions"));
     CHECK(
         refusal(
             R"({"format": 1, "id": "0123456789abcdef", "solutions": [], "thread": {"messages": [7]}})") ==

@@ -80,8 +80,7 @@ Handler fails(int status, std::string_view type, std::string headers, std::strin
 
 FakeApi::FakeApi(Certificate certificate)
     : otherwise_(streams(Reply().text("That is all."))),
-      server_([this](const HttpRequest& request, Peer& peer) { choose(request)(request, peer); },
-              certificate) {}
+      server_(std::bind_front(&FakeApi::serve, this), certificate) {}
 
 FakeApi& FakeApi::then(Handler answer) {
     const std::scoped_lock lock(mutex_);
@@ -107,6 +106,23 @@ void FakeApi::add_file(const std::string& id, std::string name, std::string cont
 void FakeApi::on_file(const std::string& route, Handler answer) {
     const std::scoped_lock lock(mutex_);
     file_scripts_[route].push_back(std::move(answer));
+}
+
+void FakeApi::intercept(Interceptor interceptor) {
+    const std::scoped_lock lock(mutex_);
+    interceptor_ = std::move(interceptor);
+}
+
+void FakeApi::serve(const HttpRequest& request, Peer& peer) {
+    const Handler answer = choose(request);
+    std::unique_lock lock(mutex_);
+    const Interceptor interceptor = interceptor_;
+    lock.unlock();
+    if (interceptor) {
+        interceptor(request, peer, answer);
+    } else {
+        answer(request, peer);
+    }
 }
 
 Handler FakeApi::choose(const HttpRequest& request) {

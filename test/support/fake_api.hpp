@@ -46,6 +46,10 @@ public:
     /// Answers every request below `/v1/messages/batches`.
     void on_batches(Handler answer);
 
+    /// Stands between every request and its answer.
+    using Interceptor = std::function<void(const HttpRequest&, Peer&, const Handler& answer)>;
+    void intercept(Interceptor interceptor);
+
     [[nodiscard]] const Server& server() const { return server_; }
 
     /// The bodies of the requests for a message.
@@ -53,6 +57,7 @@ public:
     [[nodiscard]] std::size_t count(std::string_view target_ending) const;
 
 private:
+    void serve(const HttpRequest& request, Peer& peer);
     Handler choose(const HttpRequest& request);
     Handler choose_for_file(const std::string& route, const HttpRequest& request);
     Handler take_upload(const HttpRequest& request);
@@ -61,6 +66,7 @@ private:
     std::deque<Handler> script_;
     Handler otherwise_;
     Handler batches_;
+    Interceptor interceptor_;
     std::map<std::string, std::deque<Handler>> file_scripts_;
     std::map<std::string, std::pair<std::string, std::string>> files_;
     int uploads_ = 0;

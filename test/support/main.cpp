@@ -21,7 +21,7 @@ void clear_environment() {
                                         {"ANTHROPIC", "E2B", "DAYTONA", "RUNLOOP", "VERCEL",
                                          "LANGSMITH", "LANGCHAIN", "MODAL", "AWS", "OPENSHELL"}) ||
             mathsolver::base::to_lower(name).ends_with("_proxy") ||
-            (name.starts_with("MATHSOLVER_") && name != "MATHSOLVER_TEST_DATA")) {
+            (name.starts_with("MATHSOLVER_") && !name.starts_with("MATHSOLVER_TEST_"))) {
             ::unsetenv(name.c_str());
         }
     }

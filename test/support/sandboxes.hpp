@@ -78,6 +78,16 @@ inline bool is_running(std::string_view text) {
     return false;
 }
 
+/// Offers a tool of the embedder's, which takes an integer `n`.
+inline Tool& offer_tool(Options& options, const std::string& name,
+                        std::function<Task<ToolResult>(ToolCall)> run) {
+    Tool& tool = options.tools.emplace_back();
+    tool.name = name;
+    tool.input_schema["properties"].emplace_object()["n"].emplace_object()["type"] = "integer";
+    tool.run = std::move(run);
+    return tool;
+}
+
 /// A reply that calls tools: a name and an input for each.
 inline Reply calls(const std::vector<std::pair<std::string, json::object>>& wanted) {
     static std::atomic<int> number = 0;

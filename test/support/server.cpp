@@ -77,6 +77,12 @@ public:
         ::shutdown(socket_.get(), SHUT_RDWR);
     }
 
+    void reset() override {
+        const sockaddr nowhere{AF_UNSPEC, {}};
+        std::ignore = ::connect(socket_.get(), &nowhere, sizeof nowhere);
+        close();
+    }
+
     void pause(double seconds) override { std::ignore = hangs_up_within(seconds); }
 
     bool wait_until(const std::function<bool()>& condition) override {
@@ -221,6 +227,8 @@ Server::Server(Handler handler, Certificate certificate) : state_(std::make_uniq
     }
     state_->port = ntohs(address.sin_port);
     state_->acceptor = std::thread([state = state_.get()] { state->accept_all(); });
+    // The threads that it starts inherit the name.
+    ::pthread_setname_np(state_->acceptor.native_handle(), server_thread_name.data());
 }
 
 Server::~Server() {

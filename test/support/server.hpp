@@ -26,6 +26,7 @@ class Peer {
 public:
     virtual void send(std::string_view bytes) = 0;
     virtual void close() = 0;
+    virtual void reset() = 0; ///< Closes with a TCP reset.
 
     /// Both return early if the client hangs up. `wait_until` then returns false.
     virtual void pause(double seconds) = 0;
@@ -48,6 +49,9 @@ protected:
 };
 
 using Handler = std::function<void(const HttpRequest&, Peer&)>;
+
+/// What a Server's threads are called, to tell them from those of the code under test.
+constexpr std::string_view server_thread_name = "test server";
 
 /// An HTTP server on loopback that shares no code with the client under test.
 class Server {

@@ -20,14 +20,6 @@ struct ToolScene : Scene {
         return base::write_json(results(request).at(call));
     }
 
-    void add_tool(const std::string& name, std::function<Task<ToolResult>(ToolCall)> run) {
-        Tool& tool = options.tools.emplace_back();
-        tool.name = name;
-        tool.input_schema =
-            json::parse(R"({"properties": {"n": {"type": "integer"}}})").as_object();
-        tool.run = std::move(run);
-    }
-
     SandboxStore store;
 };
 
@@ -133,12 +125,12 @@ TEST_CASE_FIXTURE(ToolScene, "the tools follow the sandbox, and the sandbox the 
           "python execute ls read_file write_file edit_file delete glob grep ");
     CHECK(offered("", claude) == "code_execution ");
     CHECK(offered("none", "qwen") == "");
-    add_tool("mine", repeat_x);
+    offer_tool(options, "mine", repeat_x);
     CHECK(offered("none", "qwen") == "mine ");
     CHECK(offered("", claude) == "code_execution mine ");
     CHECK(store.is_empty());
 
-    add_tool("python", repeat_x);
+    offer_tool(options, "python", repeat_x);
     offered("local", claude);
     CHECK(failure().what() == Has("another has that name"));
 }
@@ -146,10 +138,10 @@ TEST_CASE_FIXTURE(ToolScene, "the tools follow the sandbox, and the sandbox the 
 TEST_CASE_FIXTURE(ToolScene,
                   "calls run side by side, and each mistake is only that call's result") {
     int arrived = 0;
-    add_tool("meet", [&](ToolCall call) { return meet(arrived, std::move(call)); });
-    add_tool("fail",
-             [](const ToolCall&) -> Task<ToolResult> { throw std::runtime_error("no luck"); });
-    add_tool("long", repeat_x);
+    offer_tool(options, "meet", [&](ToolCall call) { return meet(arrived, std::move(call)); });
+    offer_tool(options, "fail",
+               [](const ToolCall&) -> Task<ToolResult> { throw std::runtime_error("no luck"); });
+    offer_tool(options, "long", repeat_x);
     api.then(calls({{"meet", {{"n", "1"}}},
                     {"meet", {{"n", 2}}},
                     {"fail", {}},
@@ -183,7 +175,7 @@ TEST_CASE_FIXTURE(ToolScene, "a model that never stops calling is stopped") {
 }
 
 TEST_CASE_FIXTURE(ToolScene, "the quirks of local servers do not lose a call") {
-    add_tool("mine", repeat_x);
+    offer_tool(options, "mine", repeat_x);
     const auto stream = [](const std::vector<const char*>& payloads, std::string_view reason) {
         std::string text = Reply().opening();
         for (const char* one : payloads) {
@@ -259,7 +251,7 @@ TEST_CASE_FIXTURE(ToolScene, "a sandbox that cannot start fails the solve") {
 }
 
 TEST_CASE_FIXTURE(ToolScene, "approval decides each call, off the deadline's clock") {
-    add_tool("mine", repeat_x);
+    offer_tool(options, "mine", repeat_x);
     options.deadline = Seconds(2);
     options.approve = [](ToolCall call) { return ponder(Seconds(1.1), std::move(call)); };
     api.then(calls({{"mine", {{"n", 1}}}, {"mine", {{"n", 2}}}}));

@@ -100,9 +100,7 @@ TEST_CASE("a damaged note is passed over, and one whose time is up is cleared aw
     const std::string note = read_file(file);
     std::string foreign = note;
     base::replace_all(foreign, "mathsolver-my", "production");
-    std::string later = note;
-    base::replace_all(later, R"("format":1)", R"("format":2)");
-    for (const std::string& damaged : {""s, "[]"s, note.substr(0, 40), foreign, later}) {
+    for (const std::string& damaged : {""s, "[]"s, note.substr(0, 40), foreign}) {
         fs::rename(user.folder.write("note", damaged), file);
         CHECK(user.run({"sandbox", "list", "--json"}) == 0);
         CHECK(user.out == "");
@@ -111,6 +109,27 @@ TEST_CASE("a damaged note is passed over, and one whose time is up is cleared aw
     provider.control({{"advance", 61}});
     CHECK(eventually(
         [&] { return user.run({"sandbox", "list"}) == 0 && user.store.has_no_notes(); }));
+}
+
+TEST_CASE("a later version's note is told of, and neither replaced nor deleted") {
+    const StandIn provider("e2b");
+    AtProvider user(provider);
+    CHECK(user.named("exec", {"--", "true"}) == 0);
+    const fs::path file = fs::directory_iterator(user.store.notes())->path() / "note.json";
+    std::string familiar = read_file(file);
+    base::replace_all(familiar, R"("format":1)", R"("format":2)");
+    for (const std::string& later : {familiar, R"({"format": 2})"s}) {
+        fs::rename(user.folder.write("note", later), file);
+        CHECK(user.run({"sandbox", "list"}) == 0);
+        CHECK(user.out == Has("note.json was written by a later version"));
+        CHECK(user.named("exec", {"--", "true"}) != 0);
+        CHECK(user.err == Has("later version"));
+        CHECK(user.run({"sandbox", "delete", "--sandbox", "e2b", "My_lab.1"}) == 2);
+        CHECK(user.err == Has("later version"));
+        CHECK(read_file(file) == later);
+    }
+    CHECK(provider.made() == 1);
+    CHECK(provider.boxes().size() == 1);
 }
 
 TEST_CASE("doctor tries a provider from creation to deletion") {

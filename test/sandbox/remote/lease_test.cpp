@@ -187,13 +187,38 @@ TEST_CASE("one that cannot be deleted costs no answer, stays noted, and is recla
         scene.api.then(calls({shell("true")}));
         CHECK(scene.solve("echo 1").answer == "1");
         CHECK(scene.by_hand({"list", "--json"}) == 0);
-        CHECK(scene.printed.size() == 1);
+        REQUIRE(scene.printed.size() == 1);
+        const std::string name(scene.printed[0].at("name").as_string());
+        REQUIRE(scene.seen<Notice>().size() == 1);
+        const std::string warning = scene.seen<Notice>()[0].text;
+        CHECK(warning.starts_with("The sandbox " + name + " could not be deleted, and may cost"));
+        CHECK(warning.ends_with("Try: mathsolver sandbox delete " + name));
 
         provider.control({{"advance", 600 + 60}});
         CHECK(provider.boxes().empty());
         CHECK(scene.by_hand({"list", "--json"}) == 0);
         CHECK(scene.printed.empty());
     });
+}
+
+TEST_CASE("every command warns of a sandbox that it could not delete") {
+    const StandIn provider("e2b");
+    RemoteScene scene(provider);
+    scene.number_problems(1);
+    using Words = std::vector<std::string>;
+    for (Words words : {Words{"echo 1"}, Words{}, Words{"batch", "sheet.jsonl"}}) {
+        provider.fault("delete", 403);
+        scene.api.then(calls({shell("true")}));
+        words.insert(words.end(), {"--sandbox", "e2b"});
+        CAPTURE(words[0]);
+        Launch launch = provider.reachable_from(scene.store.use_in(mathsolver_in(scene, words)));
+        launch.input = "echo 1\n";
+        Program program(launch);
+        CHECK(program.finish() == 0);
+        CHECK(occurrences(program.err, "could not be deleted") == 1);
+        CHECK(program.err == Has("mathsolver sandbox delete mathsolver-"));
+    }
+    CHECK(provider.boxes().size() == 3);
 }
 
 TEST_CASE("a sandbox is renewed while the model thinks and while a command runs") {
@@ -262,7 +287,16 @@ TEST_CASE("a batch keeps to --max-sandboxes, and its problems share a named one"
     });
     SUBCASE("unnamed") {
         scene.options.max_sandboxes = 2;
+        scene.options.heartbeat = Seconds(0.01);
+        std::size_t most_in_flight = 0;
+        scene.batch_observer = [&](const BatchEvent& event) {
+            if (const auto* progress = std::get_if<BatchProgress>(&event)) {
+                most_in_flight = std::max(most_in_flight, progress->in_flight.size());
+            }
+        };
         scene.run();
+        CHECK(most_in_flight == 2);
+        CHECK(scene.notices == Has("2 problems run at once, not 5. Raise --max-sandboxes."));
         CHECK(std::ranges::count(scene.results, true, &BatchResult::correct) == 5);
         CHECK(provider.control().at("most_alive").as_int64() <= 2);
         scene.check_nothing_left(5);
@@ -272,6 +306,7 @@ TEST_CASE("a batch keeps to --max-sandboxes, and its problems share a named one"
         scene.options.sandbox_name = "shared";
         scene.run();
         CHECK(std::ranges::count(scene.results, true, &BatchResult::correct) == 5);
+        CHECK(scene.notices == "");
         CHECK(provider.made() == 1);
         CHECK(provider.boxes().size() == 1);
     }

@@ -3,9 +3,10 @@
 `POST /_control` takes any of these, and answers with the state of the sandboxes:
 
 advance   Seconds to move the clock on. It stands still otherwise.
-fault     {on, do, times}. `on` is an operation, such as `create`. `do` is a status to refuse it
-          with, `drop` to do it and hang up, `hold` to do it and answer on release, or `stall` to
-          do it only on release.
+fault     {on, do, times, after}. `on` is an operation, such as `create`, or `any`. The first
+          `after` of them go through. `do` is a status to refuse it with, `drop` to do it and hang
+          up, `cut` to do it and send half of the answer, `garble` to do it and answer nonsense,
+          `hold` to do it and answer on release, or `stall` to do it only on release.
 release   Ends the holding and stalling, and clears the faults.
 data_url  Where sandboxes are said to be.
 leaky     Whether a request to block the network has no effect, and the reply says so.
@@ -21,6 +22,14 @@ from importlib import import_module
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from .common import Raw, Refusal, Request
+
+
+class Cut(Raw):
+    """Only the first half of its body is sent."""
+
+
+def as_raw(reply):
+    return reply if isinstance(reply, Raw) else Raw(json.dumps(reply).encode(), "application/json")
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -51,15 +60,16 @@ class Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         query = dict(parse_qsl(address.query))
         request = Request(self.command, unquote(address.path), query, headers, self.read_body())
-        reply = self.server.reply_to(request)
-        if not isinstance(reply, Raw):
-            reply = Raw(json.dumps(reply).encode(), "application/json")
+        reply = as_raw(self.server.reply_to(request))
         self.send_response(reply.status)
         self.send_header("Content-Type", reply.type)
         self.send_header("Content-Length", str(len(reply.body)))
         if reply.status // 100 == 3:
             self.send_header("Location", f"{self.server.provider.url}/elsewhere")
         self.end_headers()
+        if isinstance(reply, Cut):
+            self.wfile.write(reply.body[: len(reply.body) // 2])
+            raise ConnectionAbortedError
         self.wfile.write(reply.body)
 
     do_GET = do_POST = do_DELETE = answer
@@ -90,8 +100,11 @@ class Server(ThreadingHTTPServer):
             return Raw(body, "application/json", refusal.status)
 
     def with_fault(self, operation, handle, request):
-        fault = next((f for f in self.faults if f["on"] == operation and f["times"]), None)
+        fault = next((f for f in self.faults if f["on"] in (operation, "any") and f["times"]), None)
         if fault is None:
+            return handle()
+        if fault["after"]:
+            fault["after"] -= 1
             return handle()
         fault["times"] -= 1
         released = self.released
@@ -102,6 +115,10 @@ class Server(ThreadingHTTPServer):
         reply = handle()
         if fault["do"] == "drop":
             raise ConnectionAbortedError
+        if fault["do"] == "cut":
+            return Cut(**vars(as_raw(reply)))
+        if fault["do"] == "garble":
+            return Raw(b"\x00\xff<html>{", "application/json")
         released.wait()
         return reply
 
@@ -115,7 +132,7 @@ class Server(ThreadingHTTPServer):
             self.released.set()
             self.released = threading.Event()
         if "fault" in order:
-            self.faults.append({"times": 1, **order["fault"]})
+            self.faults.append({"times": 1, "after": 0, **order["fault"]})
         operations = [entry["operation"] for entry in list(self.record)]
         boxes = [
             {
