@@ -278,7 +278,8 @@ Task<> Lease::end() {
         co_await renew();
     } else if (entry_) {
         const std::function<void()> tidy = [this] {
-            if (!entry_->read()) {
+            // One with no name that was never asked for cannot exist.
+            if (!is_named() || !entry_->read()) {
                 entry_->forget();
             }
         };
