@@ -94,6 +94,9 @@ public:
                 break; // Each may have cost a long wait.
             }
         }
+        for (point = total / 2; struck_ == 0 && point > 0; point /= 2) {
+            try_point(point); // A small sample may all have been past the end.
+        }
         if (struck_ == 0) {
             report_ += "the fault never struck\n";
         }
