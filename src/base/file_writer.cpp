@@ -11,6 +11,7 @@ Task<> FileWriter::append(std::string_view bytes) {
 
     signature_ += bytes.substr(0, signature_size - signature_.size());
     size_ += bytes.size();
+    buffer_.reserve(buffer_size / 4); // Spares most plots the copies of a growing string.
     buffer_ += bytes;
     if (buffer_.size() >= buffer_size) {
         const std::function<void()> work = [this] { flush(); };

@@ -1,5 +1,7 @@
 #include "base/json.hpp"
 
+#include "base/character_set.hpp"
+
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <fmt/core.h>
@@ -11,24 +13,21 @@ namespace mathsolver::base {
 namespace {
 
 void write_string(std::string& out, std::string_view text) {
-    const auto needs_escape = [](char c) {
-        return c == '"' || c == '\\' || static_cast<unsigned char>(c) < ' ';
-    };
+    static constexpr CharacterSet unescaped(
+        [](char c) { return c != '"' && c != '\\' && !is_control(c); });
+    if (const auto wanted = out.size() + text.size() + (text.size() / 8); wanted > out.capacity()) {
+        out.reserve(std::max(wanted, 2 * out.capacity()));
+    }
     out += '"';
-    for (;;) {
-        const std::string_view plain(text.begin(), std::ranges::find_if(text, needs_escape));
-        out += plain;
-        if (plain.size() == text.size()) {
-            break;
-        }
-        const char c = text[plain.size()];
-        text.remove_prefix(plain.size() + 1);
+    for (out += unescaped.take_from(text); !text.empty(); out += unescaped.take_from(text)) {
         out += '\\';
-        if (const auto known = json_escaped.find(c); known != std::string_view::npos) {
-            out += json_escapes[known];
+        if (const auto* known = std::ranges::find(json_escaped, text[0]);
+            known != json_escaped.end()) {
+            out += json_escapes[static_cast<std::size_t>(known - json_escaped.begin())];
         } else {
-            out += fmt::format("u{:04x}", static_cast<int>(c));
+            out += fmt::format("u{:04x}", static_cast<int>(text[0]));
         }
+        text.remove_prefix(1);
     }
     out += '"';
 }
@@ -53,6 +52,8 @@ void write(std::string& out, const json::value& value) {
         out += ']';
     } else if (const auto* string = value.if_string()) {
         write_string(out, *string);
+    } else if (const auto* integer = value.if_int64()) {
+        out += std::to_string(*integer);
     } else if (value.is_null()) {
         out += "null";
     } else if (const auto* number = value.if_double()) {

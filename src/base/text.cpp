@@ -1,5 +1,7 @@
 #include "base/text.hpp"
 
+#include "base/character_set.hpp"
+
 #include <fmt/core.h>
 #include <openssl/evp.h>
 #include <utf8proc.h>
@@ -12,6 +14,7 @@ namespace mathsolver::base {
 namespace {
 
 constexpr utf8proc_int32_t invalid = -1;
+constexpr utf8proc_int32_t last_control = 0x9F;
 
 const unsigned char* unsigned_bytes(std::string_view text) {
     return reinterpret_cast<const unsigned char*>(text.data());
@@ -33,14 +36,10 @@ Character take_character(std::string_view& text) {
     return character;
 }
 
-/// Removes what needs no decoding: the ASCII at the start, up to a control character other than
-/// newline and tab.
-std::string_view take_plain(std::string_view& text) {
-    const auto is_plain = [](char c) { return (c >= ' ' && c <= '~') || c == '\n' || c == '\t'; };
-    const std::string_view plain(text.begin(), std::ranges::find_if_not(text, is_plain));
-    text.remove_prefix(plain.size());
-    return plain;
-}
+/// What is printable with no decoding.
+constexpr CharacterSet plain_ascii([](char c) {
+    return (c >= ' ' && c <= '~') || c == '\n' || c == '\t';
+});
 
 } // namespace
 
@@ -104,7 +103,7 @@ std::size_t closing_bracket(std::string_view latex, std::size_t open) {
 }
 
 bool is_utf8(std::string_view text) {
-    for (take_plain(text); !text.empty(); take_plain(text)) {
+    for (plain_ascii.take_from(text); !text.empty(); plain_ascii.take_from(text)) {
         if (take_character(text).code == invalid) {
             return false;
         }
@@ -133,11 +132,12 @@ std::string_view first_characters(std::string_view text, std::size_t count) {
 std::string printable(std::string_view text) {
     std::string result;
     result.reserve(text.size());
-    for (result += take_plain(text); !text.empty(); result += take_plain(text)) {
+    for (result += plain_ascii.take_from(text); !text.empty();
+         result += plain_ascii.take_from(text)) {
         const auto [code, bytes] = take_character(text);
         if (code == invalid) {
             result += "\uFFFD";
-        } else if (utf8proc_category(code) != UTF8PROC_CATEGORY_CC) {
+        } else if (code > last_control) {
             result += bytes;
         }
     }

@@ -94,18 +94,19 @@ std::string_view last_label(std::string_view text, std::string_view question) {
         if (!before.empty() && !base::is_one_of(before.back(), " \n*{")) {
             continue;
         }
+        // "(1)" may number an equation, so only letters count unless the question uses the label.
+        const bool is_letter = label.size() == 1 && label[0] >= 'a' && label[0] <= 'h';
+        const auto in_number = [](char c) { return base::is_digit(c) || c == 'i' || c == 'v'; };
+        if (!is_letter && (label.empty() || !std::ranges::all_of(label, in_number))) {
+            continue;
+        }
         const auto lead = before.substr(0, before.find_last_not_of(" *#->") + 1);
         const bool heads = lead.empty() || lead.ends_with('\n') || lead.ends_with("Part") ||
                            lead.ends_with("\\text{") || lead.ends_with("\\textbf{");
         const bool follows_clause =
             !lead.empty() && std::string_view("$.,;:").find(lead.back()) != npos;
-        // "(1)" may number an equation, so only letters count unless the question uses the label.
-        const auto is_label = [&] {
-            return (label.size() == 1 && label[0] >= 'a' && label[0] <= 'h') ||
-                   (!label.empty() && label.find_first_not_of("0123456789iv") == npos &&
-                    question.find(std::string(label) + ")") != npos);
-        };
-        if ((heads || (bracketed && follows_clause)) && is_label()) {
+        if ((heads || (bracketed && follows_clause)) &&
+            (is_letter || question.find(std::string(label) + ")") != npos)) {
             found = label;
         }
     }
@@ -114,6 +115,10 @@ std::string_view last_label(std::string_view text, std::string_view question) {
 
 /// Whether two boxes are one answer, as in `x = \boxed{2}$ or $x = \boxed{3}`.
 bool only_joins(std::string_view between) {
+    constexpr std::size_t longest_join = 200;
+    if (between.size() > longest_join) {
+        return false;
+    }
     std::string rest(between);
     bool joined = false;
     for (const auto* word : {"and", "or", ",", "或", "和"}) {
@@ -148,8 +153,9 @@ struct Part {
 std::optional<std::string> final_answer(std::string_view reply, std::string_view question) {
     std::vector<Part> parts;
     Part current;
-    for (const auto& [before, content] : find_boxes(reply)) {
-        const auto label = last_label(before, question);
+    const auto boxes = find_boxes(reply);
+    for (const auto& [before, content] : boxes) {
+        const auto label = boxes.size() > 1 ? last_label(before, question) : "";
         if (!label.empty() || !only_joins(before)) {
             current = {label.empty() ? current.label : label, {}};
         }

@@ -1,6 +1,6 @@
 #include "report/delimiters.hpp"
 
-#include "base/text.hpp"
+#include "base/character_set.hpp"
 #include "report/latex.hpp"
 
 #include <algorithm>
@@ -96,11 +96,16 @@ FormulaFinder::Stop FormulaFinder::scan(std::size_t from, std::string_view opene
     bool blank = false;
     std::size_t at = from;
     for (; at < end && steps_left_ > 0; ++at, --steps_left_) {
-        const auto rest = text_.substr(at);
-        if (is_alphanumeric(rest.front())) { // No delimiter starts with one.
-            blank = false;
+        // Nothing below is about these, and no delimiter starts with one.
+        static constexpr base::CharacterSet inert(
+            [](char c) { return !base::is_one_of(c, "\n\\$`{}"); });
+        const auto window = blank ? "" : text_.substr(at, std::min(end - at, steps_left_));
+        if (const auto run = inert.start_of(window); !run.empty()) {
+            at += run.size() - 1;
+            steps_left_ -= run.size() - 1;
             continue;
         }
+        const auto rest = text_.substr(at);
         if (depth <= 0 || in_braces_too) {
             if (rest.front() == closer.front() && rest.starts_with(closer)) {
                 return {at, true};

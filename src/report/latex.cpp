@@ -1,5 +1,7 @@
 #include "report/latex.hpp"
 
+#include "base/character_set.hpp"
+
 #include <algorithm>
 #include <array>
 #include <vector>
@@ -65,6 +67,38 @@ bool dollars_pair_up(std::string_view latex) {
     return paired;
 }
 
+/// Characters that no rule is about.
+constexpr base::CharacterSet plain_mathematics([](char c) {
+    return is_alphanumeric(c) || base::is_one_of(c, "^-+=(),/.'");
+});
+
+/// Whether it is harmless and the same in every dialect, as most formulas are.
+bool is_ordinary(std::string_view latex) {
+    for (std::string_view rest = latex;;) {
+        const auto run = plain_mathematics.take_from(rest);
+        const bool follows_word = !run.empty() && is_alphanumeric(run.back());
+        if (rest.empty()) {
+            return !latex.starts_with(' ') && !latex.ends_with(' ');
+        }
+        std::size_t size = 1;
+        if (rest[0] == '\\') {
+            const auto name = letters_at(rest, 1);
+            size += name.size();
+            if (!base::is_one_of(name,
+                                 {"frac", "sqrt",  "cdot",  "times", "left",  "right", "pi",
+                                  "sin",  "cos",   "tan",   "log",   "ln",    "int",   "sum",
+                                  "lim",  "infty", "le",    "leq",   "ge",    "geq",   "neq",
+                                  "pm",   "to",    "boxed", "theta", "alpha", "beta",  "approx"})) {
+                return false;
+            }
+        } else if (!(rest[0] == '{' || rest[0] == '}' || (rest[0] == '_' && follows_word) ||
+                     (rest[0] == ' ' && !rest.substr(1).starts_with(' ')))) {
+            return false;
+        }
+        rest.remove_prefix(size);
+    }
+}
+
 class LatexRewriter {
 public:
     LatexRewriter(std::string_view latex, Dialect dialect)
@@ -76,7 +110,8 @@ public:
 
     std::string run() && {
         while (!rest_.empty()) {
-            if (copy_plain_run()) {
+            if (const auto run = plain_mathematics.take_from(rest_); !run.empty()) {
+                put(run);
                 continue;
             }
             const auto word = rest_[0] == '\\' ? letters_at(rest_, 1) : "";
@@ -111,20 +146,6 @@ private:
         const auto taken = rest_.substr(0, size);
         rest_.remove_prefix(taken.size());
         return taken;
-    }
-
-    /// Most of a formula is characters that no rule is about, and single spaces between them.
-    bool copy_plain_run() {
-        const auto is_plain = [](char c) {
-            return is_alphanumeric(c) || base::is_one_of(c, "^-+=(),/.");
-        };
-        std::size_t size = 0;
-        while (size < rest_.size() && (is_plain(rest_[size]) || (rest_[size] == ' ' && size > 0 &&
-                                                                 rest_[size - 1] != ' '))) {
-            ++size;
-        }
-        put(take(size));
-        return size > 0;
     }
 
     bool skip(char c) {
@@ -350,7 +371,7 @@ bool may_be_typeset(std::string_view latex) {
     if (latex.size() > longest_formula) {
         return false;
     }
-    if (latex.find('\\') == std::string_view::npos) {
+    if (latex.find('\\') == std::string_view::npos || is_ordinary(latex)) {
         return true;
     }
     // As it will be typeset: what rewriting drops must not join the parts of a name.
@@ -371,7 +392,7 @@ bool may_be_typeset(std::string_view latex) {
 }
 
 std::string rewrite_latex(std::string_view latex, Dialect dialect) {
-    return LatexRewriter(latex, dialect).run();
+    return is_ordinary(latex) ? std::string(latex) : LatexRewriter(latex, dialect).run();
 }
 
 } // namespace mathsolver::report

@@ -1,6 +1,6 @@
 #include "report/lifting.hpp"
 
-#include "base/text.hpp"
+#include "base/character_set.hpp"
 #include "report/delimiters.hpp"
 #include "report/latex.hpp"
 #include "report/macros.hpp"
@@ -66,6 +66,8 @@ public:
           macros_(text.size()) {}
 
     LiftedText run() && {
+        out_.text.reserve(text_.size());
+        out_.parts.reserve(text_.size() / 32); // Pages that stay unused cost nothing.
         while (at_ < text_.size()) {
             start_line();
             while (at_ < text_.size() && text_[at_] != '\n') {
@@ -98,13 +100,20 @@ private:
     }
 
     void start_line() {
+        bars_ = 0;
+        unmatched_ticks_ = 0;
+        if (!in_table_ && (text_[at_] == '\n' || base::is_letter(text_[at_]))) {
+            // What the rest would find, for most lines.
+            quotes_ = 0;
+            is_spare_rule_ = false;
+            table_rules_ = text_[at_] == '\n' ? 0 : table_rules_;
+            return;
+        }
         const auto line = line_at(at_);
         const auto indent = std::min(line.find_first_not_of(" \t"), line.size());
         auto margin = line.substr(0, is_markdown_ ? margin_size(line) : indent);
         const auto rest = line.substr(margin.size());
         quotes_ = static_cast<std::size_t>(std::ranges::count(margin, '>'));
-        bars_ = 0;
-        unmatched_ticks_ = 0;
 
         if (voice_ == Voice::model) {
             // A model ends a table, and starts a rule, with no blank line.
@@ -170,11 +179,11 @@ private:
 
     /// Of characters that no rule below is about.
     bool plain_run() {
-        const auto is_plain = [this](char c) {
-            return is_alphanumeric(c) || c == ' ' || (is_markdown_ && (c == ',' || c == '.'));
-        };
-        const auto rest = text_.substr(at_);
-        const std::string_view run(rest.begin(), std::ranges::find_if_not(rest, is_plain));
+        static constexpr base::CharacterSet words(
+            [](char c) { return !is_punctuation(c) && c != '\n'; });
+        static constexpr base::CharacterSet in_markdown(
+            [](char c) { return !base::is_one_of(c, "\n\\$`<:&-|"); });
+        const auto run = (is_markdown_ ? in_markdown : words).start_of(text_.substr(at_));
         out_.text += run;
         at_ += run.size();
         return !run.empty();
@@ -195,7 +204,7 @@ private:
             latex += text_[end++];
         }
         add(display ? Lifted::Kind::display_formula : Lifted::Kind::inline_formula,
-            macros_.expand(latex), end);
+            macros_.expand(std::move(latex)), end);
         return true;
     }
 

@@ -7,6 +7,23 @@
 
 namespace mathsolver::report {
 
+namespace {
+
+bool is_definer(std::string_view command) {
+    return base::is_one_of(
+        command, {"newcommand", "renewcommand", "providecommand", "def", "DeclareMathOperator"});
+}
+
+bool may_define(std::string_view latex) {
+    auto at = latex.find('\\');
+    while (at != std::string_view::npos && !is_definer(letters_at(latex, at + 1))) {
+        at = latex.find('\\', at + 1);
+    }
+    return at != std::string_view::npos;
+}
+
+} // namespace
+
 bool Macros::spend(std::size_t work) {
     work_left_ -= std::min(work, work_left_);
     return work_left_ > 0;
@@ -32,8 +49,7 @@ std::string_view Macros::take_argument(std::string_view& text) {
 
 std::size_t Macros::define(std::string_view text) {
     const auto command = text.starts_with('\\') ? letters_at(text, 1) : "";
-    if (!base::is_one_of(command, {"newcommand", "renewcommand", "providecommand", "def",
-                                   "DeclareMathOperator"})) {
+    if (!is_definer(command)) {
         return 0;
     }
     auto rest = text.substr(1 + command.size());
@@ -79,7 +95,10 @@ std::string Macros::call(const Macro& macro, std::string_view& arguments) {
     return out;
 }
 
-std::string Macros::expand(const std::string& latex) {
+std::string Macros::expand(std::string latex) {
+    if (known_.empty() && !may_define(latex)) {
+        return latex;
+    }
     std::string text = latex;
     for (auto at = text.find('\\'); at != std::string::npos; at = text.find('\\', at)) {
         auto rest = std::string_view(text).substr(at);

@@ -16,7 +16,7 @@ public:
     std::size_t define(std::string_view text);
 
     /// Without its definitions, and with the macros expanded. As it was if they never end.
-    std::string expand(const std::string& latex);
+    std::string expand(std::string latex);
 
 private:
     struct Macro {

@@ -1,7 +1,8 @@
 #include "report/markdown.hpp"
 
-#include "base/text.hpp"
+#include "base/character_set.hpp"
 #include "report/latex.hpp"
+#include "report/plain_paragraph.hpp"
 
 #include <cmark-gfm-core-extensions.h>
 #include <fmt/core.h>
@@ -38,7 +39,20 @@ public:
         has_formula_ = holds_formula(block);
         in_heading_ = cmark_node_get_type(block) == CMARK_NODE_HEADING;
         children(block);
-        return std::string(base::trim(out_));
+        return trimmed();
+    }
+
+    std::string write_plain(std::string_view paragraph, const LiftedText& lifted) && {
+        out_.reserve(2 * paragraph.size());
+        for (paragraph = base::trim(paragraph); !paragraph.empty();) {
+            const auto words = paragraph.substr(0, paragraph.find(token_start));
+            text(words);
+            paragraph.remove_prefix(words.size());
+            if (!paragraph.empty()) {
+                formula(take_part(paragraph, lifted).content);
+            }
+        }
+        return trimmed();
     }
 
     std::string write_label(std::string_view label) && {
@@ -48,6 +62,11 @@ public:
     }
 
 private:
+    std::string trimmed() {
+        const auto kept = base::trim(out_);
+        return kept.size() == out_.size() ? std::move(out_) : std::string(kept);
+    }
+
     void children(Node* parent) {
         for (Node* node = cmark_node_first_child(parent); node != nullptr;
              node = cmark_node_next(node)) {
@@ -74,8 +93,10 @@ private:
 
     /// `last` is the last character that the reader will see.
     void put(std::string_view markdown, char last) {
-        out_.append(unwritten_marks_).append(markdown);
-        unwritten_marks_.clear();
+        if (!unwritten_marks_.empty()) {
+            out_ += std::exchange(unwritten_marks_, "");
+        }
+        out_ += markdown;
         last_ = last;
         after_formula_ = false;
     }
@@ -115,7 +136,9 @@ private:
         const auto latex =
             rewrite_latex(source, in_table_ ? Dialect::table_cell : Dialect::markdown);
         if (!latex.empty()) {
-            out_ += base::is_one_of(last_, " (") && !after_formula_ ? "" : " ";
+            if (after_formula_ || !base::is_one_of(last_, " (")) {
+                out_ += ' ';
+            }
             put("$", latex.back());
             out_.append(latex).push_back('$');
             after_formula_ = true;
@@ -158,14 +181,18 @@ private:
 
     /// Words, which are written as they are. A line does not start with a space.
     [[nodiscard]] std::string_view plain_start(std::string_view text) const {
-        const auto is_plain = [](char c) {
-            return is_alphanumeric(c) || c == ' ' || c == ',' ||
-                   static_cast<unsigned char>(c) >= 0x80;
-        };
-        if (text[0] == ' ' && out_.size() <= line_start_) {
+        static constexpr base::CharacterSet words([](char c) {
+            return is_alphanumeric(c) || !base::is_ascii(c) || base::is_one_of(c, " ,;?'\"");
+        });
+        // These two can be markup only at the start of a line.
+        static constexpr base::CharacterSet later(
+            [](char c) { return words.has(c) || c == '.' || c == ':'; });
+        if (out_.size() <= line_start_ && text[0] == ' ') {
             return {};
         }
-        return {text.begin(), std::ranges::find_if_not(text, is_plain)};
+        const bool is_later = out_.size() > line_start_ ? !base::is_digit(out_[line_start_])
+                                                        : base::is_letter(text[0]);
+        return (is_later ? later : words).start_of(text);
     }
 
     /// `next` is a line feed where it is not known. A backslash before a bracket would open a
@@ -312,6 +339,31 @@ std::string to_markdown(Node* tree, bool in_table) {
         if (!block.empty()) {
             out.append(out.empty() ? "" : (is_sublist ? "\n" : "\n\n")).append(block);
         }
+    }
+    return out;
+}
+
+std::string rewrite_markdown(std::string_view text, const Reading& reading, bool in_table) {
+    const std::string printable = base::printable(text);
+    const LiftedText lifted = lift(printable, reading.voice);
+    std::string out;
+    out.reserve(text.size() + (text.size() / 16));
+    const auto add = [&out](const std::string& blocks) {
+        if (!out.empty() && !blocks.empty()) {
+            out += "\n\n";
+        }
+        out += blocks;
+    };
+    for (std::string_view rest = lifted.text; !rest.empty();) {
+        // To leave out a program's output, the parser must see what came before.
+        const auto plain =
+            reading.programs ? find_plain_paragraph(rest, lifted) : rest.substr(rest.size());
+        const std::string_view before(rest.data(), plain.data());
+        if (base::run_length(before, 0, '\n') < before.size()) {
+            add(to_markdown(parse_blocks(before, lifted, reading).get(), in_table));
+        }
+        add(InlineWriter(in_table).write_plain(plain, lifted));
+        rest.remove_prefix(before.size() + plain.size());
     }
     return out;
 }

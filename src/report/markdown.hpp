@@ -11,6 +11,9 @@ namespace mathsolver::report {
 /// With no line feed at the end. `in_table` is for a tree that may be put in a table's cell.
 std::string to_markdown(Node* tree, bool in_table);
 
+/// The same as to_markdown() of parse_text(), but faster.
+std::string rewrite_markdown(std::string_view text, const Reading& reading, bool in_table);
+
 /// Text with no markup at all, which may also be a link's.
 std::string markdown_text(std::string_view text);
 

@@ -14,8 +14,7 @@ constexpr std::size_t longest_phrase = 2000;
 } // namespace
 
 std::string Markup::text(std::string_view text, const Reading& reading) const {
-    Tree tree = parse_text(text, reading);
-    return html ? to_html(std::move(tree)) : to_markdown(tree.get(), in_table);
+    return html ? to_html(parse_text(text, reading)) : rewrite_markdown(text, reading, in_table);
 }
 
 std::string Markup::formula(std::string_view latex) const {

@@ -1,6 +1,6 @@
 #include "report/tree.hpp"
 
-#include "base/text.hpp"
+#include "base/character_set.hpp"
 #include "report/latex.hpp"
 
 #include <cmark-gfm-core-extensions.h>
@@ -105,9 +105,9 @@ private:
     const Lifted* next_part(std::string_view& text, std::string& plain) const {
         for (; !text.empty(); text.remove_prefix(1)) {
             // Tokens and disguises are control characters.
-            const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' '; };
-            const std::string_view run(text.begin(),
-                                       std::find_if(text.begin(), text.end() - 1, is_control));
+            static constexpr base::CharacterSet visible(
+                [](char c) { return !base::is_control(c); });
+            const auto run = visible.start_of(text.substr(0, text.size() - 1));
             plain += run;
             text.remove_prefix(run.size());
             const auto size = text[0] == token_start ? text.substr(0, 12).find(token_end) : 0;
@@ -269,9 +269,13 @@ private:
 Tree parse_text(std::string_view text, const Reading& reading) {
     const std::string printable = base::printable(text);
     const LiftedText lifted = lift(printable, reading.voice);
+    return parse_blocks(lifted.text, lifted, reading);
+}
+
+Tree parse_blocks(std::string_view blocks, const LiftedText& lifted, const Reading& reading) {
     Cleaner cleaner(lifted.parts, reading);
     Tree tree(cmark_node_new(CMARK_NODE_DOCUMENT), cmark_node_free);
-    for (std::string_view rest = lifted.text; !rest.empty();) {
+    for (std::string_view rest = blocks; !rest.empty();) {
         const auto size = reading.voice == Voice::trusted ? rest.size() : next_piece_size(rest);
         const Tree piece = parse_markdown(rest.substr(0, size));
         cleaner.clean_children(piece.get(), 0);

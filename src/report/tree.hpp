@@ -5,6 +5,7 @@
 #include <cmark-gfm.h>
 
 #include <memory>
+#include <vector>
 
 // Text is parsed once, by cmark-gfm, and both formats are written from the tree. Unless its voice
 // is trusted, a tree is shallow and holds no image, no HTML but a table's <br>, and only web links.
@@ -20,6 +21,9 @@ struct Reading {
 };
 
 Tree parse_text(std::string_view text, const Reading& reading);
+
+/// For whole blocks of `lifted.text`.
+Tree parse_blocks(std::string_view blocks, const LiftedText& lifted, const Reading& reading);
 
 /// One displayed formula.
 Tree formula_tree(std::string_view latex);
