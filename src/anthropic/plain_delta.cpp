@@ -1,20 +1,28 @@
 #include "anthropic/plain_delta.hpp"
 
+#include "base/character_set.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+
+#include <algorithm>
+#include <cstring>
 
 namespace mathsolver::anthropic {
 namespace {
 
-bool skip(std::string_view& rest, std::string_view expected) {
-    const bool is_next = rest.starts_with(expected);
-    rest.remove_prefix(is_next ? expected.size() : 0);
-    return is_next;
+/// With the size known, the comparison is compiled in place.
+template <std::size_t Size> bool skip(std::string_view& rest, const char (&expected)[Size]) {
+    if (rest.size() < Size - 1 || std::memcmp(rest.data(), expected, Size - 1) != 0) {
+        return false;
+    }
+    rest.remove_prefix(Size - 1);
+    return true;
 }
 
 /// Events are padded with spaces before their last brace.
 bool skip_brace(std::string_view& rest) {
-    rest.remove_prefix(base::run_length(rest, 0, ' '));
+    while (skip(rest, " ")) {
+    }
     return skip(rest, "}");
 }
 
@@ -47,30 +55,26 @@ std::optional<DeltaKind> take_kind(std::string_view& rest) {
 
 /// The rest of a string whose quote has been taken. `\u` is left to the general parser.
 std::optional<std::string_view> take_string(std::string_view& rest, std::string& unescaped) {
-    unescaped.clear();
-    std::size_t copied = 0;
-    bool is_ascii = true;
-    std::size_t at = 0;
-    for (; at < rest.size() && rest[at] != '"'; ++at) {
-        const auto byte = static_cast<unsigned char>(rest[at]);
-        is_ascii = is_ascii && byte < 0x80;
-        if (byte < ' ') {
-            return std::nullopt;
-        }
-        if (byte == '\\') {
-            const auto known = base::json_escapes.find(at + 1 < rest.size() ? rest[at + 1] : 'u');
+    static constexpr base::CharacterSet literal(
+        [](char c) { return c != '"' && c != '\\' && !base::is_control(c); });
+    static constexpr base::CharacterSet ascii(base::is_ascii);
+    std::string_view text = literal.take_from(rest);
+    if (rest.starts_with('\\')) {
+        for (unescaped = text; rest.size() > 1 && rest[0] == '\\';) {
+            const auto known = base::json_escapes.find(rest[1]);
             if (known == std::string_view::npos) {
                 return std::nullopt;
             }
-            unescaped.append(rest, copied, at - copied).push_back(base::json_escaped[known]);
-            copied = ++at + 1;
+            rest.remove_prefix(2);
+            unescaped += base::json_escaped[known];
+            unescaped += literal.take_from(rest);
         }
+        text = unescaped;
     }
-    const std::string_view text =
-        copied == 0 ? rest.substr(0, at) : unescaped.append(rest, copied, at - copied);
-    rest.remove_prefix(at);
-    return skip(rest, "\"") && (is_ascii || base::is_utf8(text)) ? std::optional(text)
-                                                                 : std::nullopt;
+    if (!skip(rest, "\"") || (ascii.start_of(text).size() < text.size() && !base::is_utf8(text))) {
+        return std::nullopt;
+    }
+    return text;
 }
 
 } // namespace

@@ -1,12 +1,11 @@
 #include "net/connection.hpp"
 
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <fmt/core.h>
-
-#include <array>
 
 namespace mathsolver::net {
 namespace {
@@ -14,10 +13,18 @@ namespace {
 using asio::ip::tcp;
 using boost::system::error_code;
 
+constexpr std::size_t small_buffer = std::size_t{2} << 10;
+constexpr std::size_t large_buffer = std::size_t{60} << 10;
+
+Task<> wait_for_turn(base::Semaphore& turns) {
+    const auto turn = co_await turns.acquire();
+    const auto executor = co_await asio::this_coro::executor;
+    co_await asio::post(executor, asio::use_awaitable);
+}
+
 } // namespace
 
 struct Connection::State : std::enable_shared_from_this<State> {
-    // NOLINTNEXTLINE(*-member-init): a page of the buffer costs memory only once it is used.
     explicit State(const asio::any_io_executor& executor) : socket(executor), timer(executor) {}
 
     /// Moves the deadline. The timer only catches up when it fires, so a read costs no timer call.
@@ -83,21 +90,27 @@ struct Connection::State : std::enable_shared_from_this<State> {
         return count;
     }
 
-    std::size_t count_received(std::size_t count) {
+    std::string_view received(std::size_t count) {
         end_step();
         // Many servers close without TLS's goodbye. HTTP's framing shows whether that cut anything.
         if (error && error != asio::error::eof) {
             connection_lost(peer, error.message());
         }
-        return count;
+        is_flooded = count >= small_buffer;
+        return {buffer.get(), count};
     }
 
     Task<std::size_t> send(std::string_view bytes, Seconds timeout) {
         return socket.async_write_some(asio::buffer(bytes), step(timeout));
     }
 
-    Task<std::size_t> receive(std::span<char> space, Seconds timeout) {
-        return socket.async_read_some(asio::buffer(space.data(), space.size()), step(timeout));
+    /// A stream that trickles needs only a small buffer, and there may be thousands of them.
+    Task<std::size_t> receive(Seconds timeout) {
+        const std::size_t size = is_flooded ? large_buffer : small_buffer;
+        if (std::exchange(buffer_size, size) != size) {
+            buffer = std::make_unique_for_overwrite<char[]>(size);
+        }
+        return socket.async_read_some(asio::buffer(buffer.get(), size), step(timeout));
     }
 
     Task<> send_records(Seconds timeout) {
@@ -110,7 +123,9 @@ struct Connection::State : std::enable_shared_from_this<State> {
     std::optional<TlsSession> tls;
     std::string peer;
     error_code error;
-    std::array<char, std::size_t{32} << 10> buffer;
+    std::unique_ptr<char[]> buffer;
+    std::size_t buffer_size = 0;
+    bool is_flooded = false;
 
     asio::steady_timer timer;
     Seconds limit{};
@@ -155,20 +170,23 @@ Task<> Connection::connect(Origin peer, Addresses addresses, Seconds timeout) {
                             s.peer, s.error.message()));
 }
 
-Task<> Connection::start_tls(const TlsContext& context, Origin peer, Seconds timeout) {
+Task<> Connection::start_tls(const TlsContext& context, HandshakeTurns& turns, Origin peer,
+                             Seconds timeout) {
     State& s = *state_;
     s.peer = peer.host_header();
+    co_await wait_for_turn(turns.first_steps);
     TlsSession& tls = s.tls.emplace(context, peer);
     while (!tls.shake_hands()) {
         if (!tls.outgoing().empty()) {
             co_await s.send_records(timeout);
             continue;
         }
-        const std::size_t count = s.count_received(co_await s.receive(tls.space(), timeout));
-        if (count == 0) {
+        const auto bytes = s.received(co_await s.receive(timeout));
+        if (bytes.empty()) {
             connection_lost(s.peer, "closed during the TLS handshake");
         }
-        tls.received(count);
+        tls.receive(bytes);
+        co_await wait_for_turn(turns.later_steps);
     }
     // Our last words of the handshake leave with the first request, in one packet.
 }
@@ -181,38 +199,37 @@ Task<> Connection::write(std::string_view bytes, Seconds timeout) {
             continue;
         }
         bytes.remove_prefix(s.tls->encrypt(bytes));
-        if (s.tls->outgoing().empty()) {
-            connection_lost(s.peer, "TLS has stalled");
-        }
         co_await s.send_records(timeout);
     }
 }
 
 Task<std::string_view> Connection::read_some(Seconds timeout) {
     State& s = *state_;
-    if (!s.tls) {
-        const std::size_t count = s.count_received(co_await s.receive(s.buffer, timeout));
-        co_return std::string_view(s.buffer.data(), count);
-    }
     for (;;) {
-        if (const std::size_t count = s.tls->decrypt(s.buffer); count > 0 || s.tls->is_closed()) {
-            co_return std::string_view(s.buffer.data(), count);
+        if (s.tls) {
+            if (const auto plain = s.tls->decrypt(); !plain.empty() || s.tls->is_closed()) {
+                co_return plain;
+            }
+            if (!s.tls->outgoing().empty()) {
+                co_await s.send_records(timeout);
+            }
         }
-        if (!s.tls->outgoing().empty()) {
-            co_await s.send_records(timeout);
-            continue;
+        const auto bytes = s.received(co_await s.receive(timeout));
+        if (!s.tls || bytes.empty()) {
+            co_return bytes;
         }
-        const std::size_t count = s.count_received(co_await s.receive(s.tls->space(), timeout));
-        if (count == 0) {
-            co_return std::string_view();
-        }
-        s.tls->received(count);
+        s.tls->receive(bytes);
     }
 }
 
 void Connection::park() {
-    state_->watching = false;
-    state_->timer.cancel();
+    State& s = *state_;
+    s.watching = s.is_flooded = false;
+    s.timer.cancel();
+    if (!s.tls || !s.tls->has_input()) {
+        s.buffer.reset();
+        s.buffer_size = 0;
+    }
 }
 
 bool Connection::is_quiet() const {

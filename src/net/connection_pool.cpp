@@ -70,7 +70,7 @@ Task<std::unique_ptr<Connection>> ConnectionPool::open(Origin origin, std::optio
             co_await open_tunnel(*connection, origin, *proxy, timeout);
         }
         const TlsContext& tls = tls_ ? *tls_ : tls_.emplace(std::filesystem::path());
-        co_await connection->start_tls(tls, origin, timeout);
+        co_await connection->start_tls(tls, handshakes_, origin, timeout);
     }
     co_return connection;
 }

@@ -29,6 +29,10 @@ const SseEvent* SseDecoder::feed(std::string_view& bytes) {
         name_.clear();
         data_.clear();
     }
+    if (!at_start_ && !after_carriage_return_ && name_.empty() && data_.empty() &&
+        partial_line_.empty() && take_usual_event(bytes)) {
+        return &event_;
+    }
     while (!bytes.empty()) {
         if (std::exchange(after_carriage_return_, false) && bytes.front() == '\n') {
             bytes.remove_prefix(1);
@@ -57,6 +61,32 @@ const SseEvent* SseDecoder::feed(std::string_view& bytes) {
         }
     }
     return nullptr;
+}
+
+/// A name and a line of data that are here in full, and so need not be copied.
+bool SseDecoder::take_usual_event(std::string_view& bytes) {
+    constexpr std::string_view name_field = "event: ";
+    constexpr std::string_view data_field = "\ndata: ";
+    constexpr std::size_t longest = 1024; // Keeps input without line feeds linear.
+    std::string_view rest = bytes.substr(0, longest);
+    if (!rest.starts_with(name_field)) {
+        return false;
+    }
+    const auto name = rest.substr(name_field.size(), rest.find('\n') - name_field.size());
+    rest.remove_prefix(name_field.size() + name.size());
+    if (!rest.starts_with(data_field)) {
+        return false;
+    }
+    rest.remove_prefix(data_field.size());
+    const auto data = rest.substr(0, rest.find('\n'));
+    const std::string_view lines(bytes.data(), data.data() + data.size());
+    if (!rest.substr(data.size()).starts_with("\n\n") ||
+        lines.find('\r') != std::string_view::npos) {
+        return false;
+    }
+    bytes.remove_prefix(lines.size() + 2);
+    event_ = {name, data};
+    return true;
 }
 
 bool SseDecoder::take_line(std::string_view line) {

@@ -5,7 +5,7 @@
 
 namespace mathsolver::net {
 
-/// Valid until the decoder is next used.
+/// Valid until the decoder is next used, and as long as the bytes that it was given.
 struct SseEvent {
     std::string_view name;
     std::string_view data;
@@ -21,6 +21,8 @@ public:
     const SseEvent* feed(std::string_view& bytes);
 
 private:
+    bool take_usual_event(std::string_view& bytes);
+
     /// True if the line ends an event.
     bool take_line(std::string_view line);
 

@@ -8,6 +8,7 @@
 #include <openssl/x509v3.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <map>
 
@@ -18,8 +19,6 @@ template <auto Free> struct Freed {
     void operator()(auto* object) const { Free(object); }
 };
 using Ticket = std::unique_ptr<SSL_SESSION, Freed<SSL_SESSION_free>>;
-
-constexpr std::size_t largest_record = std::size_t{17} << 10;
 
 template <typename T> T* made(T* object) {
     if (object == nullptr) {
@@ -77,6 +76,52 @@ int keep_ticket(SSL* session, SSL_SESSION* ticket) {
     return 0;
 }
 
+/// What OpenSSL reads and writes in place of a socket.
+struct Wire {
+    static BIO* bio_for(Wire& wire) {
+        static const std::unique_ptr<BIO_METHOD, Freed<BIO_meth_free>> method([] {
+            BIO_METHOD* made_method = made(BIO_meth_new(BIO_TYPE_SOURCE_SINK, "wire"));
+            BIO_meth_set_read_ex(made_method, read);
+            BIO_meth_set_write_ex(made_method, write);
+            BIO_meth_set_ctrl(made_method, control);
+            return made_method;
+        }());
+        BIO* bio = made(BIO_new(method.get()));
+        BIO_set_data(bio, &wire);
+        BIO_set_init(bio, 1);
+        return bio;
+    }
+
+    static int read(BIO* bio, char* bytes, std::size_t most, std::size_t* count) {
+        std::string_view& incoming = static_cast<Wire*>(BIO_get_data(bio))->incoming;
+        BIO_clear_retry_flags(bio);
+        *count = incoming.copy(bytes, most);
+        incoming.remove_prefix(*count);
+        if (*count == 0) {
+            BIO_set_retry_read(bio);
+        }
+        return *count > 0 ? 1 : 0;
+    }
+
+    static int write(BIO* bio, const char* bytes, std::size_t size, std::size_t* count) {
+        BIO_clear_retry_flags(bio);
+        try {
+            static_cast<Wire*>(BIO_get_data(bio))->outgoing.append(bytes, size);
+        } catch (const std::bad_alloc&) {
+            return 0;
+        }
+        *count = size;
+        return 1;
+    }
+
+    static long control(BIO* /*bio*/, int command, long /*number*/, void* /*pointer*/) {
+        return command == BIO_CTRL_FLUSH ? 1 : 0;
+    }
+
+    std::string_view incoming;
+    std::string outgoing;
+};
+
 } // namespace
 
 struct TlsContext::State {
@@ -92,6 +137,7 @@ struct TlsContext::State {
 
     std::unique_ptr<SSL_CTX, Freed<SSL_CTX_free>> context{SSL_CTX_new(TLS_client_method())};
     std::map<std::string, std::shared_ptr<Ticket>> tickets;
+    std::array<char, std::size_t{64} << 10> plain{};
 };
 
 TlsContext::TlsContext(const std::filesystem::path& ca_file) : state_(std::make_shared<State>()) {
@@ -119,15 +165,15 @@ TlsContext::TlsContext(const std::filesystem::path& ca_file) : state_(std::make_
 }
 
 struct TlsSession::State {
-    /// Whether the call that gave `result` only needs bytes to be moved.
+    /// Whether the call that gave `result` only needs more bytes.
     [[nodiscard]] bool must_wait(int result) const {
-        const int error = SSL_get_error(ssl.get(), result);
-        return error == SSL_ERROR_WANT_READ || error == SSL_ERROR_WANT_WRITE;
+        return SSL_get_error(ssl.get(), result) == SSL_ERROR_WANT_READ;
     }
 
     std::string peer;
     std::shared_ptr<Ticket> ticket;
-    std::unique_ptr<BIO, Freed<BIO_free>> wire;
+    std::shared_ptr<TlsContext::State> context;
+    Wire wire;
     std::unique_ptr<SSL, Freed<SSL_free>> ssl;
     std::string fault;
     bool has_connected = false;
@@ -140,11 +186,9 @@ TlsSession::TlsSession(const TlsContext& context, const Origin& peer)
     s.peer = peer.host_header();
     s.ticket = context.state_->ticket_of(peer);
     s.ssl.reset(made(SSL_new(context.state_->context.get())));
-    BIO* inner = nullptr;
-    BIO* outer = nullptr;
-    BIO_new_bio_pair(&inner, largest_record, &outer, 2 * largest_record);
-    s.wire.reset(made(outer));
-    SSL_set_bio(s.ssl.get(), inner, inner);
+    s.context = context.state_;
+    BIO* bio = Wire::bio_for(s.wire);
+    SSL_set_bio(s.ssl.get(), bio, bio);
     SSL_set_ex_data(s.ssl.get(), 0, s.ticket.get());
     expect_peer(s.ssl.get(), peer.host);
     if (*s.ticket) {
@@ -185,29 +229,32 @@ bool TlsSession::shake_hands() {
 std::size_t TlsSession::encrypt(std::string_view plain) {
     forget_others_errors();
     std::size_t count = 0;
-    if (SSL_write_ex(state_->ssl.get(), plain.data(), plain.size(), &count) != 1 &&
-        !state_->must_wait(0)) {
+    if (SSL_write_ex(state_->ssl.get(), plain.data(), plain.size(), &count) != 1) {
         connection_lost(state_->peer, take_reason());
     }
     return count;
 }
 
-std::size_t TlsSession::decrypt(std::span<char> plain) {
+std::string_view TlsSession::decrypt() {
     State& s = *state_;
-    if (!s.fault.empty()) {
-        connection_lost(s.peer, s.fault);
-    }
+    auto& plain = s.context->plain;
     forget_others_errors();
     std::size_t filled = 0;
-    for (std::size_t count = 0; filled < plain.size() && has_input(); filled += count) {
+    for (std::size_t count = 0; filled < plain.size() && s.fault.empty() && has_input();
+         filled += count) {
         if (SSL_read_ex(s.ssl.get(), plain.data() + filled, plain.size() - filled, &count) != 1) {
             s.closed = SSL_get_error(s.ssl.get(), 0) == SSL_ERROR_ZERO_RETURN;
             s.fault = s.closed || s.must_wait(0) ? "" : take_reason();
-            // What came before a bad record is good, and is given first.
-            return filled > 0 || s.fault.empty() ? filled : decrypt(plain);
+            break;
         }
     }
-    return filled;
+    if (filled == 0 && !s.fault.empty()) { // What came before a bad record is given first.
+        connection_lost(s.peer, s.fault);
+    }
+    if (!has_input()) {
+        SSL_free_buffers(s.ssl.get());
+    }
+    return {plain.data(), filled};
 }
 
 bool TlsSession::is_closed() const {
@@ -215,28 +262,20 @@ bool TlsSession::is_closed() const {
 }
 
 bool TlsSession::has_input() const {
-    return BIO_ctrl_wpending(state_->wire.get()) > 0 || SSL_has_pending(state_->ssl.get()) == 1;
+    return !state_->wire.incoming.empty() || SSL_has_pending(state_->ssl.get()) == 1;
 }
 
 std::string_view TlsSession::outgoing() const {
-    char* bytes = nullptr;
-    const int count =
-        BIO_ctrl_pending(state_->wire.get()) > 0 ? BIO_nread0(state_->wire.get(), &bytes) : 0;
-    return {bytes, static_cast<std::size_t>(std::max(count, 0))};
+    return state_->wire.outgoing;
 }
 
 void TlsSession::sent(std::size_t count) {
-    BIO_nread(state_->wire.get(), nullptr, static_cast<int>(count));
+    std::string& outgoing = state_->wire.outgoing;
+    std::string(outgoing, count).swap(outgoing);
 }
 
-std::span<char> TlsSession::space() const {
-    char* bytes = nullptr;
-    const int count = BIO_nwrite0(state_->wire.get(), &bytes);
-    return {bytes, static_cast<std::size_t>(std::max(count, 0))};
-}
-
-void TlsSession::received(std::size_t count) {
-    BIO_nwrite(state_->wire.get(), nullptr, static_cast<int>(count));
+void TlsSession::receive(std::string_view bytes) {
+    state_->wire.incoming = bytes;
 }
 
 void connection_lost(std::string_view peer, std::string_view reason) {

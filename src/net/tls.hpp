@@ -4,7 +4,6 @@
 
 #include <filesystem>
 #include <memory>
-#include <span>
 #include <string_view>
 
 // TLS as bytes, with no I/O. The only place where OpenSSL's TLS is compiled.
@@ -23,7 +22,8 @@ private:
 };
 
 /// The client's end of one connection. After each step, send outgoing(). If the step made no
-/// progress and there was nothing to send, fill space() and take the step again.
+/// progress and there was nothing to send, receive() more and take the step again.
+/// It keeps no buffer while it waits, so that an open stream costs little memory.
 class TlsSession {
 public:
     TlsSession(const TlsContext& context, const Origin& peer);
@@ -34,9 +34,11 @@ public:
     /// True when it is done. Throws Error unless the other end proves to be the peer.
     bool shake_hands();
 
-    /// Each returns the number of plain bytes, and throws Error if the connection is broken.
+    /// Returns how many of the bytes it took. Throws Error if the connection is broken.
     std::size_t encrypt(std::string_view plain);
-    std::size_t decrypt(std::span<char> plain);
+
+    /// Valid until any session of the same context decrypts. Throws as encrypt() does.
+    std::string_view decrypt();
 
     /// Whether the peer has said goodbye.
     [[nodiscard]] bool is_closed() const;
@@ -47,8 +49,8 @@ public:
     [[nodiscard]] std::string_view outgoing() const;
     void sent(std::size_t count);
 
-    [[nodiscard]] std::span<char> space() const;
-    void received(std::size_t count);
+    /// The bytes must stay where they are while has_input().
+    void receive(std::string_view bytes);
 
 private:
     struct State;

@@ -4,8 +4,6 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 
-#include <array>
-
 namespace mathsolver::test {
 namespace {
 
@@ -27,12 +25,13 @@ struct Joined {
         }
     }
 
-    std::span<char> to_client(std::size_t most = 1000) {
-        const auto space = client.space();
+    bool to_client(std::size_t most = 1000) {
         std::size_t count = 0;
-        BIO_read_ex(SSL_get_wbio(server.get()), space.data(), std::min(most, space.size()), &count);
-        client.received(count);
-        return space.first(count);
+        on_the_way.resize(most);
+        BIO_read_ex(SSL_get_wbio(server.get()), on_the_way.data(), most, &count);
+        on_the_way.resize(count);
+        client.receive(on_the_way);
+        return count > 0;
     }
 
     /// Returns whether it was resumed.
@@ -44,6 +43,7 @@ struct Joined {
         }
         to_server();
         SSL_do_handshake(server.get());
+        client.decrypt();
         say("hello");
         REQUIRE(heard() == "hello");
         return SSL_session_reused(server.get()) == 1;
@@ -55,17 +55,15 @@ struct Joined {
 
     std::string heard(std::size_t at_a_time = 1000) {
         std::string text;
-        std::array<char, 700> piece{};
-        while (!to_client(at_a_time).empty() || client.has_input()) {
-            const std::size_t count = client.decrypt(piece);
-            text.append(piece.data(), count);
-            if (count == 0 && BIO_ctrl_pending(SSL_get_wbio(server.get())) == 0) {
-                break;
+        while (to_client(at_a_time)) {
+            for (auto piece = client.decrypt(); !piece.empty(); piece = client.decrypt()) {
+                text += piece;
             }
         }
         return text;
     }
 
+    std::string on_the_way;
     net::TlsSession client;
     std::unique_ptr<SSL, void (*)(SSL*)> server;
 };
@@ -107,7 +105,7 @@ TEST_CASE_FIXTURE(Ends, "a handshake that fails loses its ticket") {
 TEST_CASE_FIXTURE(Ends, "records may be split anywhere, and keys may change between them") {
     Joined both = join();
     both.connect();
-    const std::string text(40'000, 'x');
+    const std::string text(80'000, 'x');
     for (const std::size_t at_a_time : {1U, 7U, 5000U, 100'000U}) {
         SSL_key_update(both.server.get(), SSL_KEY_UPDATE_REQUESTED);
         both.say(text);
@@ -124,10 +122,10 @@ TEST_CASE_FIXTURE(Ends, "a forged record breaks the connection, after what came 
     both.connect();
     both.say("true");
     both.say("forged");
-    both.to_client().back() ^= 1;
-    std::array<char, 100> piece{};
-    CHECK(std::string(piece.data(), both.client.decrypt(piece)) == "true");
-    CHECK(error_from([&] { both.client.decrypt(piece); }).kind() == ErrorKind::network);
+    both.to_client();
+    both.on_the_way.back() ^= 1;
+    CHECK(both.client.decrypt() == "true");
+    CHECK(error_from([&] { both.client.decrypt(); }).kind() == ErrorKind::network);
 }
 
 } // namespace mathsolver::test
