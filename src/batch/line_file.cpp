@@ -25,17 +25,35 @@ LineFile::LineFile(const std::filesystem::path& path, Mode mode)
 
 Span LineFile::append(std::string_view line) {
     Span span{0, static_cast<std::uint32_t>(line.size())};
+    std::uint64_t number = 0;
     {
         const std::scoped_lock lock(appending_);
         const auto end = static_cast<std::uint64_t>(::lseek(file_.get(), 0, SEEK_END));
         const bool torn = durable_ && end > 0 && read({end - 1, 1}) != "\n";
         span.offset = end + (torn ? 1 : 0);
         base::write_all(file_, (torn ? "\n" : "") + std::string(line) + "\n", folder_);
+        number = ++appended_;
     }
-    if (durable_ && ::fdatasync(file_.get()) != 0 && errno != EINVAL) {
-        base::cannot_write(folder_, errno);
+    if (durable_) {
+        sync_up_to(number);
     }
     return span;
+}
+
+/// Threads that append at the same time share one flush of the disk.
+void LineFile::sync_up_to(std::uint64_t line) {
+    const std::scoped_lock turn(syncing_);
+    if (synced_ >= line) {
+        return;
+    }
+    {
+        const std::scoped_lock lock(appending_);
+        line = appended_;
+    }
+    if (::fdatasync(file_.get()) != 0 && errno != EINVAL) {
+        base::cannot_write(folder_, errno);
+    }
+    synced_ = line;
 }
 
 std::string LineFile::read(Span span) const {

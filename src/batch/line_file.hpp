@@ -38,10 +38,15 @@ public:
     [[nodiscard]] bool try_lock(bool exclusive) const;
 
 private:
+    void sync_up_to(std::uint64_t line);
+
     std::filesystem::path folder_;
     base::Descriptor file_;
     bool durable_;
     std::mutex appending_;
+    std::uint64_t appended_ = 0; ///< A count of lines.
+    std::mutex syncing_;
+    std::uint64_t synced_ = 0;
 };
 
 class LineReader {

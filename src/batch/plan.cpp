@@ -1,6 +1,7 @@
 #include "batch/plan.hpp"
 
 #include "base/atomic_file.hpp"
+#include "base/blocking.hpp"
 #include "base/placeholders.hpp"
 #include "base/read_file.hpp"
 #include "base/text.hpp"
@@ -141,6 +142,24 @@ std::optional<Item> Plan::Cursor::next() {
         item.keys.push_back(digest(fmt::format("{} {}", string_field(line, "key"), sample)));
     }
     return item;
+}
+
+Task<std::optional<Item>> Plan::Cursor::take() {
+    const std::function<void()> read = [this] {
+        constexpr std::size_t most = 16;
+        for (std::optional<Item> item; read_ahead_.size() < most && (item = next());) {
+            read_ahead_.push_back(std::move(*item));
+        }
+    };
+    if (read_ahead_.empty()) {
+        co_await base::run_blocking(read);
+    }
+    std::optional<Item> item;
+    if (!read_ahead_.empty()) {
+        item = std::move(read_ahead_.front());
+        read_ahead_.pop_front();
+    }
+    co_return item;
 }
 
 } // namespace mathsolver::batch

@@ -4,6 +4,7 @@
 #include "batch/batch_folder.hpp"
 
 #include <atomic>
+#include <deque>
 #include <set>
 
 namespace mathsolver::batch {
@@ -28,7 +29,11 @@ public:
         /// Blocks.
         std::optional<Item> next();
 
+        /// The same for coroutines. Several are read in each trip to a helper thread.
+        Task<std::optional<Item>> take();
+
     private:
+        std::deque<Item> read_ahead_;
         LineReader reader_;
         int samples_;
     };

@@ -112,10 +112,8 @@ private:
     Task<> publish() {
         co_await outputs_.begin();
         Plan::Cursor cursor(plan_);
-        std::optional<Item> item;
-        const std::function<void()> read = [&] { item = cursor.next(); };
         for (;;) {
-            co_await base::run_blocking(read);
+            const std::optional<Item> item = co_await cursor.take();
             if (!item) {
                 co_return;
             }

@@ -1,7 +1,6 @@
 #include "batch/solving.hpp"
 
 #include "anthropic/models.hpp"
-#include "base/blocking.hpp"
 #include "base/descriptor.hpp"
 #include "sandbox/backends.hpp"
 #include "solver/pipeline.hpp"
@@ -120,10 +119,8 @@ Task<std::optional<Solving::Unit>> Solving::next_unit() {
     if (remote_) {
         co_await remote_->send_full_batches();
     }
-    std::optional<Item> item;
-    const std::function<void()> read = [&] { item = cursor_->next(); };
     while (ready_.empty()) {
-        co_await base::run_blocking(read);
+        const std::optional<Item> item = co_await cursor_->take();
         if (!item) {
             co_return std::nullopt;
         }

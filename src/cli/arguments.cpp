@@ -215,6 +215,9 @@ void add_manual_options(CLI::App& app, std::optional<std::string>& message) {
 } // namespace
 
 Arguments read_arguments(std::vector<std::string> words) {
+    if (words == std::vector<std::string>{"help"}) {
+        words[0] = "--help"; // As a question, it would cost money.
+    }
     Arguments arguments;
     // Help must be had even when these are wrong.
     std::exception_ptr bad_setting;

@@ -5,6 +5,7 @@
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/signal_set.hpp>
+#include <openssl/crypto.h>
 
 #include <csignal>
 #include <cstdio>
@@ -86,6 +87,9 @@ int main(int argc, char** argv) {
     // A closed pipe and a limit on file size then fail one write, not the process.
     std::ignore = std::signal(SIGPIPE, SIG_IGN);
     std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+
+    // Taking OpenSSL's tables apart at exit costs a twentieth of a short run.
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
 
     cli::Console console;
     const cli::Exit status = cli::run({argv + 1, argv + argc}, console);

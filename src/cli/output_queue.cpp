@@ -35,7 +35,11 @@ struct OutputQueue::State {
         std::unique_lock lock(mutex);
         while (!pieces.empty() || !closed) {
             if (pieces.empty()) {
-                changed.wait(lock);
+                // Text comes in many small pieces. A moment's pause spares each a wake-up.
+                changed.wait_for(lock, std::chrono::milliseconds(3), [this] { return closed; });
+                is_asleep = true;
+                changed.wait(lock, [this] { return closed || !pieces.empty(); });
+                is_asleep = false;
                 continue;
             }
             const auto [descriptor, bytes] = std::move(pieces.front());
@@ -52,6 +56,7 @@ struct OutputQueue::State {
     std::mutex mutex;
     std::condition_variable changed;
     std::deque<std::pair<int, std::string>> pieces;
+    bool is_asleep = false;
     bool closed = false;
     bool drained = false;
     bool output_failed = false;
@@ -74,7 +79,9 @@ void OutputQueue::push(int descriptor, std::string_view bytes) {
         pieces.emplace_back(descriptor, "");
     }
     pieces.back().second += bytes;
-    state_->changed.notify_all();
+    if (state_->is_asleep) {
+        state_->changed.notify_all();
+    }
 }
 
 bool OutputQueue::finish(Seconds patience) {
