@@ -50,7 +50,7 @@ def build():
     venv = re.search("^MATHSOLVER_VENV:.*?=(.*)", cache, re.MULTILINE)[1]
     # The list of a real installation must survive ours, and may be root's.
     manifest = program.parent / "install_manifest.txt"
-    kept = manifest.rename(manifest.with_suffix(".kept")) if manifest.exists() else None
+    kept = manifest.rename(manifest.with_suffix(f".{os.getpid()}")) if manifest.exists() else None
     yield SimpleNamespace(folder=program.parent, source=ROOT, venv=Path(venv))
     manifest.unlink(missing_ok=True)
     if kept:
