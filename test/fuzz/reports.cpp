@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "fuzz/memory_file.hpp"
 #include "report/latex.hpp"
+#include "report/markdown.hpp"
 #include "report/markup.hpp"
 #include "report/read_record.hpp"
 #include "report/record.hpp"
@@ -85,6 +86,15 @@ void require_contained(const report::Markup& markup, const std::string& written)
     }
 }
 
+void check_shortcut(std::string_view text, const report::Reading& reading, bool in_table) {
+    // The parser gets long text in pieces, and may see a fence of tildes that the lifter did not.
+    if (text.size() < 4000 && base::printable(text).find("~~~") == std::string::npos) {
+        require_same(report::rewrite_markdown(text, reading, in_table),
+                     report::to_markdown(report::parse_text(text, reading).get(), in_table),
+                     "plain paragraphs need no parser");
+    }
+}
+
 } // namespace
 
 void check_report(std::string_view bytes) {
@@ -99,8 +109,11 @@ void check_report(std::string_view bytes) {
         default: require_contained(markup, markup.list({markup.phrase(bytes), markup.name(bytes)}));
         }
     }
+    check_shortcut(bytes, {choice % 5 == 0 ? Voice::typed : Voice::model}, choice % 8 == 0);
     if (const auto latex = base::printable(bytes); report::may_be_typeset(latex)) {
         auto cell = report::rewrite_latex(latex, report::Dialect::table_cell);
+        require_same(cell, report::rewrite_latex(" " + latex, report::Dialect::table_cell),
+                     "an ordinary formula needs no rewriting");
         base::replace_all(cell, "\\`", "\\'"); // An accent, which opens no code.
         require(cell.find_first_of("\n|$<`") == std::string::npos,
                 "a formula holds nothing that would end it", cell);
