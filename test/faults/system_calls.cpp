@@ -115,8 +115,8 @@ void forget_spawned() {
 
 #define REAL(name)                                                                                 \
     [] {                                                                                           \
-        static void* const definition = next_definition(#name, "__interceptor_" #name);               \
-        return reinterpret_cast<decltype(&::name)>(definition);                                       \
+        static void* const definition = next_definition(#name, "__interceptor_" #name);            \
+        return reinterpret_cast<decltype(&::name)>(definition);                                    \
     }()
 
 // With C linkage these are the global functions, whatever the namespace.
