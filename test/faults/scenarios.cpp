@@ -198,11 +198,12 @@ Task<> solve_once(Stage& stage) {
 }
 
 Task<> ask_twice(Stage& stage) {
+    const std::string question = the_question;
     for (int turn = 0; turn < 2; ++turn) {
         if (!stage.options.interpreter) {
             co_await stage.call(stage.conversation->attach(stage.folder.path() / "a.csv"));
         }
-        co_await stage.call(stage.conversation->ask(the_question, stage.watcher()));
+        co_await stage.call(stage.conversation->ask(question, stage.watcher()));
     }
 }
 
