@@ -13,8 +13,8 @@
 namespace mathsolver::cli {
 namespace {
 
-// Enough for the solver to see that a question is too long.
-constexpr std::size_t longest_plain_line = std::size_t{2} << 20;
+// A shorter line that is too long for a question is refused as one, and the prompt goes on.
+constexpr std::size_t longest_plain_line = std::size_t{4} << 20;
 
 struct PlainRead {
     void run(int descriptor) {
@@ -38,7 +38,7 @@ struct PlainRead {
                 return;
             }
             if (line->size() == longest_plain_line) {
-                throw Error(ErrorKind::invalid_input, "A line of the input is longer than 2 MiB. "
+                throw Error(ErrorKind::invalid_input, "A line of the input is longer than 4 MiB. "
                                                       "Check that it is the right file.");
             }
             line->push_back(c);

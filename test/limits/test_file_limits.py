@@ -168,7 +168,7 @@ def test_template_and_config(run, limits, tmp_path):
 def test_line_piped_to_the_prompt(run, limits):
     most = limits["Line piped to the prompt"]
     assert "question is longer than 1 MiB" in run(stdin=["a" * most, "\n"]).err
-    refused(run(stdin=repeat("a" * 1000)), "longer than 2 MiB")
+    refused(run(stdin=repeat("a" * 1000)), "longer than 4 MiB")
 
 
 @pytest.mark.parametrize(
