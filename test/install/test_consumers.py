@@ -48,7 +48,8 @@ def found(consumer, prefix, new_user):
 def fetched(consumer, repository, outside, tool):
     folder = outside / "fetched"
     options = [f"-DMATHSOLVER_URL={repository}", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
-    tool("cmake", "-S", consumer, "-B", folder, "-GNinja", *options, *NO_PACKAGES_OF_THE_PROGRAM)
+    options += ["-DCMAKE_CXX_FLAGS=", *NO_PACKAGES_OF_THE_PROGRAM]  # Whatever CXXFLAGS says.
+    tool("cmake", "-S", consumer, "-B", folder, "-GNinja", *options)
     tool("cmake", "--build", folder, "--parallel", str(min(os.cpu_count(), 4)))
     return folder
 
