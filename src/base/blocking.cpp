@@ -127,9 +127,10 @@ public:
 
     [[nodiscard]] bool finished() const { return rendezvous_->finished; }
 
+    /// Takes the exception away, so that the other thread is not the one to destroy it.
     void rethrow() const {
-        if (rendezvous_->failure) {
-            std::rethrow_exception(rendezvous_->failure);
+        if (const auto failure = std::exchange(rendezvous_->failure, nullptr)) {
+            std::rethrow_exception(failure);
         }
     }
 
