@@ -48,41 +48,87 @@ Descriptor create_new(const fs::path& path) {
     return Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
 }
 
+Descriptor create_unnamed(const fs::path& folder) {
+    // It may be that only /proc can give it a name later.
+    static const bool can_be_named = ::access("/proc/self/fd", X_OK) == 0;
+    const char* place = folder.empty() ? "." : folder.c_str();
+    return Descriptor(can_be_named ? ::open(place, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666) : -1);
+}
+
+fs::path hidden_name_in(const fs::path& folder) {
+    return folder / ("." + random_id() + ".part");
+}
+
 } // namespace
 
-AtomicFile::AtomicFile(const fs::path& folder) : hidden_(folder / ("." + random_id() + ".part")) {
-    file_ = create_new(hidden_);
+AtomicFile::AtomicFile(fs::path folder)
+    : folder_(std::move(folder)), file_(create_unnamed(folder_)) {
+    if (!file_.is_open() && !folder_.empty()) {
+        make_folder(folder_);
+        file_ = create_unnamed(folder_);
+    }
     if (!file_.is_open()) {
-        make_folder(folder);
+        hidden_ = hidden_name_in(folder_);
         file_ = create_new(hidden_);
     }
     if (!file_.is_open()) {
-        cannot_write(folder, errno);
+        cannot_write(folder_, errno);
     }
 }
 
 AtomicFile::~AtomicFile() {
-    if (!renamed_) {
+    if (!hidden_.empty() && !renamed_) {
         ::unlink(hidden_.c_str());
     }
 }
 
 void AtomicFile::append(std::string_view bytes) {
-    write_all(file_, bytes, hidden_.parent_path());
+    write_all(file_, bytes, folder_);
 }
 
 void AtomicFile::sync() {
     if (!std::exchange(synced_, true) && ::fsync(file_.get()) != 0 && errno != EINVAL) {
-        cannot_write(hidden_.parent_path(), errno);
+        cannot_write(folder_, errno);
     }
 }
 
 void AtomicFile::publish_over(const fs::path& path) {
     sync();
+    while (hidden_.empty()) { // A link replaces nothing.
+        if (const auto name = hidden_name_in(folder_); link_as(name)) {
+            hidden_ = name;
+        }
+    }
     if (::rename(hidden_.c_str(), path.c_str()) != 0) {
         cannot_write(path.parent_path(), errno);
     }
     renamed_ = true;
+}
+
+/// For a file with no name. False if that one is taken.
+bool AtomicFile::link_as(const fs::path& path) {
+    const auto link = [&] {
+        // The direct way is quicker, but before Linux 6.10 it takes a privilege.
+        if (::linkat(file_.get(), "", AT_FDCWD, path.c_str(), AT_EMPTY_PATH) == 0) {
+            return 0;
+        }
+        if (errno == EEXIST) {
+            return errno;
+        }
+        const std::string self = "/proc/self/fd/" + std::to_string(file_.get());
+        const int result =
+            ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW);
+        return result == 0 ? 0 : errno;
+    };
+    int error = link();
+    if (error == ENOENT) {
+        make_folder(path.parent_path());
+        error = link();
+    }
+    if (error != 0 && error != EEXIST) {
+        cannot_write(path.parent_path(), error);
+    }
+    return error == 0;
 }
 
 /// Unlike a plain rename, both ways refuse a name that exists. If false, `errno` says why.
@@ -100,6 +146,9 @@ bool AtomicFile::take_free_name(const fs::path& path) {
 
 bool AtomicFile::publish_as(const fs::path& path) {
     sync();
+    if (hidden_.empty()) {
+        return link_as(path);
+    }
     if (take_free_name(path)) {
         return true;
     }

@@ -21,8 +21,9 @@ void write_all(const Descriptor& file, std::string_view bytes, const std::filesy
 /// A file that appears under its name whole or not at all.
 class AtomicFile {
 public:
-    /// Starts a hidden file in `folder`, which is created if need be.
-    explicit AtomicFile(const std::filesystem::path& folder);
+    /// Starts a file in `folder`, which is created if need be. It has no name, so that even a
+    /// killed process leaves nothing, or a hidden one where the file system cannot do that.
+    explicit AtomicFile(std::filesystem::path folder);
     AtomicFile(const AtomicFile&) = delete;
     AtomicFile& operator=(const AtomicFile&) = delete;
     ~AtomicFile();
@@ -40,9 +41,11 @@ public:
 
 private:
     void sync();
+    bool link_as(const std::filesystem::path& path);
     bool take_free_name(const std::filesystem::path& path);
 
-    std::filesystem::path hidden_;
+    std::filesystem::path folder_;
+    std::filesystem::path hidden_; ///< Empty if it has no name.
     Descriptor file_;
     bool synced_ = false;
     bool renamed_ = false;

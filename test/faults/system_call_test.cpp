@@ -9,6 +9,10 @@
 namespace mathsolver::test {
 namespace {
 
+std::string_view kind_of(const SystemCall& call) {
+    return call.name.substr(0, call.name.find(' '));
+}
+
 /// One call fails. If the fault is lasting, so does every later one of its kind.
 class FailingCall final : public Fault {
 public:
@@ -20,11 +24,11 @@ public:
         failing_ = {};
         sabotage_system_calls([this](const SystemCall& call) {
             if (is_due()) {
-                failing_ = call.name;
+                failing_ = kind_of(call);
                 error_ = is_lasting_ ? call.other_error : call.usual_error;
                 return error_;
             }
-            return is_lasting_ && call.name == failing_ ? error_ : 0;
+            return is_lasting_ && kind_of(call) == failing_ ? error_ : 0;
         });
     }
     void end(Stage& /*stage*/) override { sabotage_system_calls(nullptr); }

@@ -14,6 +14,7 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <array>
@@ -21,6 +22,7 @@
 #include <cerrno>
 #include <cstdarg>
 #include <cstdio>
+#include <filesystem>
 #include <mutex>
 #include <utility>
 
@@ -65,12 +67,17 @@ bool is_sabotaged(std::string_view name, int usual_error, int other_error) {
     return error != 0;
 }
 
-// Pipes, events and a child's input do not fail as disks and networks do.
+// Pipes, events and a child's input, which is in memory, do not fail as disks and networks do.
 mode_t type_of(int descriptor) {
     struct stat status{};
     const bool is_known =
         is_armed.load(std::memory_order_relaxed) && ::fstat(descriptor, &status) == 0;
-    return is_known && status.st_nlink > 0 ? status.st_mode & S_IFMT : 0;
+    const auto is_in_memory = [&] {
+        std::error_code ignored;
+        const auto link = "/proc/self/fd/" + std::to_string(descriptor);
+        return std::filesystem::read_symlink(link, ignored).string().starts_with("/memfd:");
+    };
+    return is_known && (status.st_nlink > 0 || !is_in_memory()) ? status.st_mode & S_IFMT : 0;
 }
 
 bool disk_fails(int file, std::string_view name, int usual_error, int other_error) {
@@ -127,7 +134,8 @@ int open(const char* path, int flags, ...) {
     va_start(rest, flags);
     const mode_t mode = mode_in(rest, flags);
     va_end(rest);
-    return is_sabotaged("open", EMFILE, EACCES) ? -1 : REAL(open)(path, flags, mode);
+    const std::string_view name = (flags & O_TMPFILE) == O_TMPFILE ? "open unnamed" : "open";
+    return is_sabotaged(name, EMFILE, EACCES) ? -1 : REAL(open)(path, flags, mode);
 }
 
 int openat(int folder, const char* path, int flags, ...) {
@@ -152,6 +160,13 @@ ssize_t read(int file, void* bytes, size_t size) {
 
 ssize_t pread(int file, void* bytes, size_t size, off_t at) {
     return disk_fails(file, "read", EIO, ESTALE) ? -1 : REAL(pread)(file, bytes, size, at);
+}
+
+/// Is asked only for what is in memory, and may find that it is not.
+ssize_t preadv2(int file, const iovec* places, int count, off_t at, int flags) {
+    return disk_fails(file, "peek", EAGAIN, EOPNOTSUPP)
+               ? -1
+               : REAL(preadv2)(file, places, count, at, flags);
 }
 
 /// As on a real disk, half of the bytes still fit, and the error comes with the rest.
@@ -195,7 +210,8 @@ int link(const char* from, const char* to) noexcept {
 }
 
 int linkat(int here, const char* from, int there, const char* to, int flags) noexcept {
-    return is_sabotaged("link", ENOSPC, EPERM) ? -1 : REAL(linkat)(here, from, there, to, flags);
+    const std::string_view name = (flags & AT_EMPTY_PATH) != 0 ? "link descriptor" : "link";
+    return is_sabotaged(name, ENOSPC, EPERM) ? -1 : REAL(linkat)(here, from, there, to, flags);
 }
 
 int mkdir(const char* path, mode_t mode) noexcept {

@@ -12,7 +12,7 @@ namespace mathsolver::test {
 
 /// A call that is about to be made, and two ways in which it really can fail.
 struct SystemCall {
-    std::string_view name;
+    std::string_view name; ///< Its kind, and after a space any special way of making it.
     int usual_error;
     int other_error;
 };
