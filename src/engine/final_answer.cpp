@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -115,8 +116,9 @@ std::string_view last_label(std::string_view text, std::string_view question) {
 
 /// Whether two boxes are one answer, as in `x = \boxed{2}$ or $x = \boxed{3}`.
 bool only_joins(std::string_view between) {
-    constexpr std::size_t longest_join = 200;
-    if (between.size() > longest_join) {
+    // Spares a whole solution the searches below. No join is near this long, its spaces apart.
+    constexpr std::ptrdiff_t longest_join = 200;
+    if (std::ranges::count_if(between, std::not_fn(base::is_space)) > longest_join) {
         return false;
     }
     std::string rest(between);

@@ -26,6 +26,7 @@ TEST_CASE("boxes side by side are one answer") {
     CHECK(answer(R"($x = \boxed{2}$ or $x = \boxed{3}$)") == "2, 3");
     CHECK(answer(R"(\boxed{x=1} \quad\text{and}\quad \boxed{y=2})") == "x=1, y=2");
     CHECK(answer(R"(\boxed{2}, no, \boxed{3})") == "3");
+    CHECK(answer("\\boxed{2}" + std::string(500, ' ') + "or \\boxed{3}") == "2, 3");
 }
 
 TEST_CASE("each part keeps its own last box") {
