@@ -34,6 +34,12 @@ std::string extension_from(std::string_view signature) {
     return signature.starts_with("\xFF\xD8\xFF") ? ".jpg" : "";
 }
 
+/// Whether it is only names, with single slashes between them.
+bool is_straight(std::string_view path) {
+    return !path.empty() && !path.starts_with('.') && !path.ends_with('/') &&
+           path.find("/.") == std::string_view::npos && path.find("//") == std::string_view::npos;
+}
+
 } // namespace
 
 Layout::Layout(fs::path out, std::string_view question,
@@ -70,6 +76,22 @@ fs::path Layout::file(std::string_view untrusted_name, std::string_view signatur
     std::ranges::replace(stem, '.', '_');
     const fs::path name = file_prefix_ + safe_name(stem, "file") + extension;
     return out_ / (is_image(name) ? "images" : "files") / name;
+}
+
+std::string way_from(const fs::path& folder, const fs::path& file) {
+    const std::string from = folder.native() + '/';
+    const std::string& to = file.native();
+    if (!is_straight(folder.native()) || !is_straight(to) || from.starts_with(to + '/') ||
+        folder.is_absolute() != file.is_absolute()) {
+        return file.lexically_relative(folder).string();
+    }
+    const auto alike = std::string_view(from.begin(), std::ranges::mismatch(from, to).in1);
+    const std::size_t shared = alike.rfind('/') + 1; // 0 if there is none.
+    std::string way;
+    for (const char c : std::string_view(from).substr(shared)) {
+        way += c == '/' ? "../" : "";
+    }
+    return way.append(to, shared);
 }
 
 bool is_image(const fs::path& path) {

@@ -30,4 +30,7 @@ private:
 
 bool is_image(const std::filesystem::path& path);
 
+/// The same as `file.lexically_relative(folder)`, without its allocation for each part.
+std::string way_from(const std::filesystem::path& folder, const std::filesystem::path& file);
+
 } // namespace mathsolver::report

@@ -14,13 +14,10 @@ std::string to_markdown(Node* tree, bool in_table);
 /// The same as to_markdown() of parse_text(), but faster.
 std::string rewrite_markdown(std::string_view text, const Reading& reading, bool in_table);
 
-/// Text with no markup at all, which may also be a link's.
-std::string markdown_text(std::string_view text);
+/// Appends a block, unless it is empty, with a blank line before it.
+void add_block(std::string& blocks, std::string_view block);
 
 /// A fenced block that nothing inside can close.
 std::string markdown_code_block(std::string_view code, std::string_view language);
-
-/// Percent-encodes all but letters, digits and the characters in `kept`.
-std::string percent_encoded(std::string_view text, std::string_view kept);
 
 } // namespace mathsolver::report

@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "report/html.hpp"
-#include "report/markdown.hpp"
+#include "report/inline_markdown.hpp"
 
 #include <fmt/core.h>
 
@@ -74,10 +74,6 @@ std::string Markup::list(const std::vector<std::string>& contents) const {
         items += html ? "<li>" + content + "</li>\n" : "- " + content + "\n";
     }
     return html && !items.empty() ? "<ul>\n" + items + "</ul>" : std::string(base::trim(items));
-}
-
-void add_block(std::string& blocks, std::string_view block) {
-    blocks.append(blocks.empty() || block.empty() ? "" : "\n\n").append(block);
 }
 
 std::string_view without_paragraph(std::string_view html) {

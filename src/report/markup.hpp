@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/tree.hpp"
+#include "report/markdown.hpp"
 
 #include <string>
 #include <string_view>
@@ -32,9 +32,6 @@ struct Markup {
     [[nodiscard]] std::string warning(std::string_view title, std::string_view content) const;
     [[nodiscard]] std::string list(const std::vector<std::string>& contents) const;
 };
-
-/// Appends a block, unless it is empty, with a blank line before it.
-void add_block(std::string& blocks, std::string_view block);
 
 /// The content of a lone HTML paragraph. Anything else stays as it is.
 std::string_view without_paragraph(std::string_view html);

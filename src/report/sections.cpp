@@ -2,8 +2,8 @@
 
 #include "base/read_file.hpp"
 #include "base/text.hpp"
+#include "report/inline_markdown.hpp"
 #include "report/layout.hpp"
-#include "report/markdown.hpp"
 
 #include <fmt/core.h>
 
@@ -269,14 +269,19 @@ base::Placeholders sections_of(const Solution& solution, const Manner& manner, c
 }
 
 std::string link_from(const Place& place, const fs::path& file) {
-    // One of the two may be relative, or start with "..".
-    const bool are_alike = file.is_absolute() == place.folder.is_absolute() &&
-                           (file.native() + place.folder.native()).find("..") == std::string::npos;
-    const auto whole = [&](const fs::path& path) {
-        std::error_code ignored;
-        return (are_alike ? path : fs::absolute(path, ignored)).lexically_normal();
+    // One of the two may be relative, or hold "." or "..".
+    const auto has_dots = [](const std::string& path) {
+        return path.starts_with('.') || path.find("/.") != std::string::npos;
     };
-    return percent_encoded(whole(file).lexically_relative(whole(place.folder)).string(), "/._-");
+    const auto whole = [](const fs::path& path) {
+        std::error_code ignored;
+        return fs::absolute(path, ignored).lexically_normal();
+    };
+    const bool are_alike = file.is_absolute() == place.folder.is_absolute() &&
+                           !has_dots(file.native()) && !has_dots(place.folder.native());
+    return percent_encoded(are_alike ? way_from(place.folder, file)
+                                     : way_from(whole(place.folder), whole(file)),
+                           "/._-");
 }
 
 } // namespace mathsolver::report

@@ -35,7 +35,7 @@ add_unit(streams "${src}/anthropic"
 add_unit(streams "${src}/sandbox/remote" framing)
 add_unit(batch "${src}/batch" *_rows *sheet fields plain_text problems submissions text_source)
 add_unit(report "${src}/report"
-  delimiters html latex layout lifting macros mark* plain* *record sections template tree)
+  delimiters html latex layout lifting macros *mark* nodes plain* *record sections template tree)
 add_unit(terminal "${src}/cli/text" atoms cells grids keys latex* prose symbols word_wrap)
 
 # No page is framed here, so no file needs to be embedded.

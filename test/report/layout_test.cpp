@@ -36,4 +36,22 @@ TEST_CASE("a file keeps its name where that is safe") {
     CHECK(file_name("..") == "out/files/file");
 }
 
+TEST_CASE("the way from a folder to a file is the one that the standard library gives") {
+    std::vector<std::string> paths{"", "/"};
+    for (std::size_t at = 0; paths.size() < 300; ++at) {
+        for (const std::string_view part : {"a", "ab", "/", "/a", ".", "/.."}) {
+            paths.push_back(paths[at] + std::string(part));
+        }
+    }
+    paths.insert(paths.end(), {"out/batches/sheet", "out/reports/a.md", "/out/a/b", "/out/ab/c"});
+    for (const std::filesystem::path folder : paths) {
+        for (const std::filesystem::path file : paths) {
+            if (report::way_from(folder, file) != file.lexically_relative(folder).string()) {
+                FAIL("from ", folder, " to ", file, ": ", report::way_from(folder, file));
+            }
+        }
+    }
+    CHECK(report::way_from("out/batches/sheet", "out/reports/a.md") == "../../reports/a.md");
+}
+
 } // namespace mathsolver::test
