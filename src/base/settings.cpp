@@ -185,4 +185,15 @@ void validate(const Options& options) {
     check(heartbeat);
 }
 
+bool can_reach_a_model(const Options& options) {
+    return !options.api_key.empty() || !options.auth_token.empty() || !options.base_url.empty();
+}
+
+EngineKind engine_meant(const Options& options) {
+    if (options.engine != EngineKind::automatic) {
+        return options.engine;
+    }
+    return can_reach_a_model(options) ? EngineKind::model : EngineKind::formula;
+}
+
 } // namespace mathsolver::base

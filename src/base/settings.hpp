@@ -37,4 +37,9 @@ std::string value_text(const Setting& setting, const Options& options);
 /// Holds options filled in by code to the rules for options given as text.
 void validate(const Options& options);
 
+bool can_reach_a_model(const Options& options);
+
+/// Never `automatic`.
+EngineKind engine_meant(const Options& options);
+
 } // namespace mathsolver::base

@@ -12,10 +12,10 @@ Task<std::optional<bool>> Marker::compare(Submission submission) {
         co_return std::nullopt;
     }
     try {
-        const Grade grade = co_await cas::grade(workers_, std::move(submission));
+        const cas::Graded graded = co_await cas::grade(workers_, std::move(submission));
+        const Grade& grade = graded.grade;
         // An answer that is too much for SymPy is wrong, but not one that SymPy never saw through.
-        if (!grade.error || grade.error->kind() == ErrorKind::timeout ||
-            std::string_view(grade.error->what()).starts_with("SymPy could not finish")) {
+        if (!grade.error || graded.was_too_hard) {
             co_return grade.correct;
         }
         warn_(std::string("An answer is left unmarked until the batch is run again. ") +

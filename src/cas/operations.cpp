@@ -9,10 +9,14 @@ namespace {
 
 using base::string_field;
 
+struct SymPyGaveUp : Error {
+    using Error::Error;
+};
+
 Task<json::value> ask(WorkerPool& workers, json::value request) {
     json::value reply = co_await workers.call(std::move(request));
     if (const auto problem = string_field(reply, "error"); !problem.empty()) {
-        throw Error(ErrorKind::internal, fmt::format("SymPy could not finish: {}.", problem));
+        throw SymPyGaveUp(ErrorKind::internal, fmt::format("SymPy could not finish: {}.", problem));
     }
     co_return reply;
 }
@@ -57,7 +61,7 @@ Task<Check> check(WorkerPool& workers, std::string question, std::string answer)
     co_return result;
 }
 
-Task<Grade> grade(WorkerPool& workers, Submission submission) {
+Task<Graded> grade(WorkerPool& workers, Submission submission) {
     json::object fields{{"op", "grade"},
                         {"expected", submission.expected},
                         {"problem", base::or_null(submission.problem)}};
@@ -65,7 +69,8 @@ Task<Grade> grade(WorkerPool& workers, Submission submission) {
         submission.given.value_or(submission.response);
     const json::value request(std::move(fields));
 
-    Grade result;
+    Graded graded;
+    Grade& result = graded.grade;
     try {
         const json::value reply = co_await ask(workers, request);
         result.correct = base::field(reply, "correct") == json::value(true);
@@ -78,8 +83,10 @@ Task<Grade> grade(WorkerPool& workers, Submission submission) {
         }
         result.given = submission.given;
         result.error = error;
+        graded.was_too_hard = error.kind() == ErrorKind::timeout ||
+                              dynamic_cast<const SymPyGaveUp*>(&error) != nullptr;
     }
-    co_return result;
+    co_return graded;
 }
 
 } // namespace mathsolver::cas

@@ -28,6 +28,11 @@ Task<Working> solve(WorkerPool& workers, std::string question);
 /// Whatever goes wrong, a missing Python included, makes the verdict `unchecked`.
 Task<Check> check(WorkerPool& workers, std::string question, std::string answer);
 
-Task<Grade> grade(WorkerPool& workers, Submission submission);
+struct Graded {
+    Grade grade;
+    bool was_too_hard = false; ///< The grade's error is the answer's doing, and would come again.
+};
+
+Task<Graded> grade(WorkerPool& workers, Submission submission);
 
 } // namespace mathsolver::cas

@@ -4,8 +4,10 @@
 #include "base/child_process.hpp"
 #include "base/embedded.hpp"
 #include "base/json.hpp"
+#include "base/settings.hpp"
 #include "base/text.hpp"
 #include "cas/python.hpp"
+#include "sandbox/backends.hpp"
 
 #include <fmt/core.h>
 
@@ -13,8 +15,7 @@ namespace mathsolver::cli {
 namespace {
 
 bool has_model(const Options& options) {
-    return options.engine != EngineKind::formula &&
-           !(options.api_key.empty() && options.auth_token.empty() && options.base_url.empty());
+    return base::engine_meant(options) == EngineKind::model && base::can_reach_a_model(options);
 }
 
 bool runs_code_locally(const Arguments& arguments) {
@@ -33,7 +34,7 @@ bool needs_python_packages(const Arguments& arguments) {
         return false;
     }
     const Options& options = arguments.options;
-    const bool by_formula = options.engine != EngineKind::model && !has_model(options);
+    const bool by_formula = base::engine_meant(options) == EngineKind::formula;
     return runs_code_locally(arguments) || base::is_one_of(arguments.command, {"check", "grade"}) ||
            (base::is_one_of(arguments.command, {"prompt", "solve", "batch"}) &&
             (options.check || by_formula));
@@ -131,9 +132,7 @@ Task<Exit> with_python(Task<Exit> command, const Arguments& arguments, Console& 
 }
 
 bool uses_local_sandbox(const Options& options) {
-    return options.sandbox == "local" ||
-           (options.sandbox.empty() &&
-            (!options.sandbox_name.empty() || !anthropic::is_claude(options.model)));
+    return sandbox::means_local(options, anthropic::is_claude(options.model));
 }
 
 } // namespace mathsolver::cli

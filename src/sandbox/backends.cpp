@@ -28,6 +28,11 @@ void require_valid_name(std::string_view name) {
     }
 }
 
+bool needs_ours(const Options& options) {
+    return !options.sandbox_name.empty() || !options.sandbox_packages.empty() ||
+           (options.make_sandbox && options.sandbox.empty());
+}
+
 void require_ours(const Options& options) {
     base::validate(options);
     if (options.sandbox == "hosted" || options.sandbox == "none") {
@@ -49,9 +54,7 @@ sandbox::Place sandbox::choose_place(const Options& options, bool model_has_host
         require_usable_provider(options);
         return Place::ours;
     }
-    const bool needs_ours = !options.sandbox_name.empty() || !options.sandbox_packages.empty() ||
-                            (options.make_sandbox && options.sandbox.empty());
-    if (needs_ours) {
+    if (needs_ours(options)) {
         require_ours(options);
         return Place::ours;
     }
@@ -64,6 +67,11 @@ sandbox::Place sandbox::choose_place(const Options& options, bool model_has_host
         return Place::hosted;
     }
     return options.sandbox == "none" ? Place::none : Place::ours;
+}
+
+bool sandbox::means_local(const Options& options, bool model_has_hosted) {
+    return options.sandbox == "local" || (options.sandbox.empty() && !options.make_sandbox &&
+                                          (needs_ours(options) || !model_has_hosted));
 }
 
 int sandbox::most_conversations(const Options& options) {

@@ -19,12 +19,8 @@ using SharedServices = std::shared_ptr<Solver::Services>;
 
 Options decided(Options options) {
     base::validate(options);
-    const bool can_reach_a_model =
-        !options.api_key.empty() || !options.auth_token.empty() || !options.base_url.empty();
-    if (options.engine == EngineKind::automatic) {
-        options.engine = can_reach_a_model ? EngineKind::model : EngineKind::formula;
-    }
-    if (options.engine == EngineKind::model && !can_reach_a_model) {
+    options.engine = base::engine_meant(options);
+    if (options.engine == EngineKind::model && !base::can_reach_a_model(options)) {
         throw Error(ErrorKind::invalid_input,
                     "The model engine needs a credential or a server. Set ANTHROPIC_API_KEY or "
                     "--base-url, or use --engine formula.");
@@ -68,7 +64,8 @@ Task<Grade> grade_one(SharedServices services, Submission submission) {
     require_utf8(submission.problem + submission.expected + submission.given.value_or("") +
                      submission.response,
                  "submission");
-    co_return co_await cas::grade(services->workers, std::move(submission));
+    cas::Graded graded = co_await cas::grade(services->workers, std::move(submission));
+    co_return std::move(graded.grade);
 }
 
 } // namespace
