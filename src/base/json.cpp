@@ -1,68 +1,57 @@
 #include "base/json.hpp"
 
-#include "base/character_set.hpp"
-
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace mathsolver::base {
 namespace {
 
-void write_string(std::string& out, std::string_view text) {
-    static constexpr CharacterSet unescaped(
-        [](char c) { return c != '"' && c != '\\' && !is_control(c); });
-    if (const auto wanted = out.size() + text.size() + (text.size() / 8); wanted > out.capacity()) {
-        out.reserve(std::max(wanted, 2 * out.capacity()));
+/// For each byte, the letter that follows its backslash, or NUL if it needs none.
+constexpr auto escape_letters = [] {
+    std::array<char, 256> letters{};
+    std::fill_n(letters.begin(), ' ', 'u');
+    for (std::size_t at = 0; at < json_escaped.size(); ++at) {
+        letters[static_cast<unsigned char>(json_escaped[at])] = json_escapes[at];
     }
+    letters['/'] = '\0';
+    return letters;
+}();
+
+/// LaTeX has an escape every few bytes, so this gathers them rather than append each.
+void write_string(std::string& out, std::string_view text) {
+    constexpr std::size_t piece_size = 512;
+    constexpr std::size_t longest_escape = 6;
+    if (const auto wanted = out.size() + text.size() + (text.size() / 8); wanted > out.capacity()) {
+        out.reserve(std::max(wanted + piece_size, 2 * out.capacity()));
+    }
+    std::array<char, piece_size * longest_escape> gathered;
     out += '"';
-    for (out += unescaped.take_from(text); !text.empty(); out += unescaped.take_from(text)) {
-        out += '\\';
-        if (const auto* known = std::ranges::find(json_escaped, text[0]);
-            known != json_escaped.end()) {
-            out += json_escapes[static_cast<std::size_t>(known - json_escaped.begin())];
-        } else {
-            out += fmt::format("u{:04x}", static_cast<int>(text[0]));
+    for (; !text.empty(); text.remove_prefix(std::min(text.size(), piece_size))) {
+        char* end = gathered.data();
+        for (const char c : text.substr(0, piece_size)) {
+            const char letter = escape_letters[static_cast<unsigned char>(c)];
+            if (letter == '\0') {
+                *end++ = c;
+                continue;
+            }
+            *end++ = '\\';
+            *end++ = letter;
+            end = letter == 'u' ? fmt::format_to(end, "{:04x}", static_cast<int>(c)) : end;
         }
-        text.remove_prefix(1);
+        out.append(gathered.data(), static_cast<std::size_t>(end - gathered.data()));
     }
     out += '"';
 }
 
-void write(std::string& out, const json::value& value) {
-    const char* separator = "";
-    if (const auto* object = value.if_object()) {
-        out += '{';
-        for (const auto& member : *object) {
-            out += std::exchange(separator, ",");
-            write_string(out, member.key());
-            out += ':';
-            write(out, member.value());
-        }
-        out += '}';
-    } else if (const auto* array = value.if_array()) {
-        out += '[';
-        for (const auto& element : *array) {
-            out += std::exchange(separator, ",");
-            write(out, element);
-        }
-        out += ']';
-    } else if (const auto* string = value.if_string()) {
-        write_string(out, *string);
-    } else if (const auto* integer = value.if_int64()) {
-        out += std::to_string(*integer);
-    } else if (value.is_null()) {
-        out += "null";
-    } else if (const auto* number = value.if_double()) {
-        const std::string text = std::isfinite(*number) ? fmt::format("{}", *number) : "null";
-        // A whole double stays a double.
-        out.append(text).append(text.find_first_of(".en") == std::string::npos ? ".0" : "");
-    } else {
-        out += json::serialize(value);
-    }
+std::string fraction_text(double number) {
+    const std::string text = std::isfinite(number) ? fmt::format("{}", number) : "null";
+    // A whole double stays a double.
+    return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
 }
 
 } // namespace
@@ -79,9 +68,74 @@ std::optional<json::value> parse_json(std::string_view text) {
 }
 
 std::string write_json(const json::value& value) {
-    std::string out;
-    write(out, value);
-    return out;
+    return std::move(JsonWriter().value(value)).finish();
+}
+
+void JsonWriter::begin_item() {
+    if (std::exchange(needs_comma_, true)) {
+        out_ += ',';
+    }
+}
+
+JsonWriter& JsonWriter::open(char bracket) {
+    begin_item();
+    out_ += bracket;
+    needs_comma_ = false;
+    return *this;
+}
+
+JsonWriter& JsonWriter::close(char bracket) {
+    out_ += bracket;
+    needs_comma_ = true;
+    return *this;
+}
+
+JsonWriter& JsonWriter::name(std::string_view name) {
+    text(name);
+    out_ += ':';
+    needs_comma_ = false;
+    return *this;
+}
+
+JsonWriter& JsonWriter::text(std::string_view text) {
+    begin_item();
+    write_string(out_, text);
+    return *this;
+}
+
+JsonWriter& JsonWriter::text_or_null(std::string_view text) {
+    return text.empty() ? value(nullptr) : this->text(text);
+}
+
+JsonWriter& JsonWriter::value(const json::value& value) {
+    if (const auto* object = value.if_object()) {
+        open('{');
+        for (const auto& member : *object) {
+            name(member.key()).value(member.value());
+        }
+        return close('}');
+    }
+    if (const auto* array = value.if_array()) {
+        open('[');
+        for (const auto& element : *array) {
+            this->value(element);
+        }
+        return close(']');
+    }
+    if (const auto* string = value.if_string()) {
+        return text(*string);
+    }
+    begin_item();
+    if (const auto* integer = value.if_int64()) {
+        out_ += std::to_string(*integer);
+    } else if (value.is_null()) {
+        out_ += "null";
+    } else if (const auto* number = value.if_double()) {
+        out_ += fraction_text(*number);
+    } else {
+        out_ += json::serialize(value);
+    }
+    return *this;
 }
 
 const json::value& field(const json::value& parent, std::string_view name) {

@@ -25,6 +25,30 @@ std::optional<json::value> parse_json(std::string_view text);
 /// One line, with fractions as people write them (Boost gives `8.4E0`).
 std::string write_json(const json::value& value);
 
+/// Writes objects and arrays in the same way, for what is written too often to be made a tree
+/// first.
+class JsonWriter {
+public:
+    /// `bracket` is `{` or `[`, and must be closed by its partner.
+    JsonWriter& open(char bracket);
+    JsonWriter& close(char bracket);
+
+    /// Of the member whose value comes next.
+    JsonWriter& name(std::string_view name);
+
+    JsonWriter& value(const json::value& value);
+    JsonWriter& text(std::string_view text);
+    JsonWriter& text_or_null(std::string_view text); ///< Null if it is empty.
+
+    std::string finish() && { return std::move(out_); }
+
+private:
+    void begin_item();
+
+    std::string out_;
+    bool needs_comma_ = false;
+};
+
 // Other people's JSON may lack any field or give it any type; these read it as empty.
 const json::value& field(const json::value& parent, std::string_view name);
 std::string_view string_field(const json::value& parent, std::string_view name);

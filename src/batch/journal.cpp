@@ -23,6 +23,13 @@ Key from_text(std::string_view text) {
     return key;
 }
 
+std::string result_entry(Key key, const Solution& solution, const fs::path& folder) {
+    base::JsonWriter out;
+    out.open('{').name("format").value(report::format_version).name("key").text(to_text(key));
+    report::write_result(out.name("result").open('{'), solution, folder);
+    return std::move(out.close('}').close('}')).finish();
+}
+
 } // namespace
 
 bool is_done(Status status) {
@@ -106,9 +113,24 @@ const Journal::Entry* Journal::find(Key key) const {
     return found == index_.end() ? nullptr : &found->second;
 }
 
-Solution Journal::read(const Entry& entry) const {
-    const auto line = base::parse_json(files_[entry.file].read(entry.span)).value_or(nullptr);
-    return report::read_result(field(line, "result"), folder_);
+Task<Solution> Journal::read(Entry entry) const {
+    // A trip to a helper thread costs more than parsing the usual line does.
+    constexpr std::uint32_t longest_quick_line = 32U << 10U;
+    const LineFile& file = files_[entry.file];
+    const auto cached =
+        entry.span.size <= longest_quick_line ? file.read_if_cached(entry.span) : std::nullopt;
+    Solution solution;
+    const std::function<void()> parse = [&] {
+        const auto line =
+            base::parse_json(cached ? *cached : file.read(entry.span)).value_or(nullptr);
+        solution = report::read_result(field(line, "result"), folder_);
+    };
+    if (cached) {
+        parse();
+    } else {
+        co_await base::run_blocking(parse);
+    }
+    co_return solution;
 }
 
 Task<Span> Journal::append(std::string line) {
@@ -119,11 +141,8 @@ Task<Span> Journal::append(std::string line) {
 }
 
 Task<> Journal::add_result(Key key, const Solution& solution) {
-    const std::string line =
-        base::write_json(json::object{{"format", report::format_version},
-                                      {"key", to_text(key)},
-                                      {"result", report::result_object(solution, folder_)}});
-    const Span span = co_await append(line);
+    std::string line = result_entry(key, solution, folder_);
+    const Span span = co_await append(std::move(line));
     note_result(key, 0, span, is_done(solution.status), solution.cost_usd.value_or(0))
         .tried_in_this_run = true;
 }

@@ -44,8 +44,7 @@ public:
     /// Null if nothing is known. A finished result is never displaced by a failure.
     [[nodiscard]] const Entry* find(Key key) const;
 
-    /// Blocks, but may run beside the other calls.
-    [[nodiscard]] Solution read(const Entry& entry) const;
+    [[nodiscard]] Task<Solution> read(Entry entry) const;
 
     Task<> add_result(Key key, const Solution& solution);
     Task<> add_grade(Key key, std::string_view expected, bool correct);

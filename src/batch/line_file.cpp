@@ -4,8 +4,10 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/uio.h>
 
 #include <cerrno>
+#include <utility>
 
 namespace mathsolver::batch {
 
@@ -67,6 +69,14 @@ std::string LineFile::read(Span span) const {
     }
     bytes.resize(static_cast<std::size_t>(count));
     return bytes;
+}
+
+std::optional<std::string> LineFile::read_if_cached(Span span) const {
+    std::string bytes(span.size, '\0');
+    const iovec place{bytes.data(), bytes.size()};
+    const auto count =
+        ::preadv2(file_.get(), &place, 1, static_cast<off_t>(span.offset), RWF_NOWAIT);
+    return std::cmp_equal(count, span.size) ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
 bool LineFile::try_lock(bool exclusive) const {

@@ -34,6 +34,9 @@ public:
     /// Shorter at the end of the file.
     [[nodiscard]] std::string read(Span span) const;
 
+    /// Does not block: nothing, unless the system has all of it in memory.
+    [[nodiscard]] std::optional<std::string> read_if_cached(Span span) const;
+
     /// Takes the file's exclusive or shared lock until it is closed. False if another has it.
     [[nodiscard]] bool try_lock(bool exclusive) const;
 

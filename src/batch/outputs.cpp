@@ -2,6 +2,7 @@
 
 #include "base/blocking.hpp"
 #include "base/text.hpp"
+#include "report/layout.hpp"
 #include "report/record.hpp"
 
 #include <fmt/format.h>
@@ -13,11 +14,18 @@ namespace fs = std::filesystem;
 using base::or_null;
 
 std::string result_line(const BatchResult& result, const fs::path& folder) {
-    json::object object = report::result_object(result.solution, folder);
-    object["expected"] = or_null(result.expected);
-    object["correct"] = or_null(result.correct);
-    object["sample"] = result.sample;
-    return base::write_json(std::move(object));
+    base::JsonWriter out;
+    report::write_result(out.open('{'), result.solution, folder, {result.expected, result.correct});
+    return std::move(out.name("sample").value(result.sample).close('}')).finish();
+}
+
+Solution untried(const Problem& problem) {
+    Solution solution;
+    solution.id = problem.id;
+    solution.problem = problem.text;
+    solution.status = Status::incomplete;
+    solution.error.emplace(ErrorKind::cut_short, "It has not been tried yet. Run the batch again.");
+    return solution;
 }
 
 json::object score_json(const Score& score) {
@@ -112,7 +120,7 @@ Task<> Outputs::begin() {
 std::string Outputs::table_row(const Problem& problem, const BatchResult& result) const {
     const Solution& solution = result.solution;
     const auto report =
-        solution.report.empty() ? fs::path() : solution.report.lexically_relative(folder_.path());
+        solution.report.empty() ? "" : report::way_from(folder_.path(), solution.report);
     std::vector<std::string> cells{csv_text(solution.id),
                                    std::to_string(result.sample),
                                    csv_text(solution.problem),
@@ -124,7 +132,7 @@ std::string Outputs::table_row(const Problem& problem, const BatchResult& result
                                    solution.cost_usd ? fmt::format("{:.6f}", *solution.cost_usd)
                                                      : "",
                                    fmt::format("{:.3f}", solution.seconds),
-                                   report.string(), // Our own name, with nothing to quote.
+                                   report, // Our own name, with nothing to quote.
                                    csv_text(solution.error ? solution.error->what() : "")};
     std::ranges::transform(problem.groups, std::back_inserter(cells), csv_text);
     return fmt::format("{}\r\n", fmt::join(cells, ","));
@@ -134,33 +142,45 @@ Task<> Outputs::add(const Problem& problem, std::span<const BatchResult> results
                     const BatchResult* shown, std::size_t votes) {
     for (const BatchResult& result : results) {
         const auto line = result_line(result, folder_.path()) + "\n";
+        unwritten_size_ += line.size();
         co_await results_.append(line);
         const auto row = table_row(problem, result);
         co_await table_.append(row);
     }
 
-    Solution untried;
-    untried.id = problem.id;
-    untried.problem = problem.text;
-    untried.status = Status::incomplete;
-    untried.error.emplace(ErrorKind::cut_short, "It has not been tried yet. Run the batch again.");
     report::Remarks remarks{options_.samples > 1 ? votes : 0, results.size()};
     if (shown != nullptr && shown->correct == false && shown->solution.status == Status::solved) {
         remarks.missed_answer = shown->expected.value_or("");
     }
-    std::string chapter;
+    unwritten_.push_back({shown != nullptr ? shown->solution : untried(problem), remarks});
+    unwritten_size_ += problem.text.size();
+
+    // A page's chapter holds its pictures, and so may be far larger than its result.
+    constexpr std::size_t most_chapters = 32;
+    constexpr std::size_t most_bytes = std::size_t{128} << 10;
+    if (style_.frame || unwritten_.size() >= most_chapters || unwritten_size_ >= most_bytes) {
+        co_await write_chapters();
+    }
+}
+
+Task<> Outputs::write_chapters() {
+    std::string chapters;
     const std::function<void()> render = [&] {
-        chapter = report::render_chapter(shown != nullptr ? shown->solution : untried, remarks,
-                                         style_, place_);
+        for (const auto& [solution, remarks] : unwritten_) {
+            chapters += report::render_chapter(solution, remarks, style_, place_);
+        }
     };
     co_await base::run_blocking(render);
-    co_await document_.append(chapter);
+    unwritten_.clear();
+    unwritten_size_ = 0;
+    co_await document_.append(chapters);
 }
 
 Task<> Outputs::finish(BatchSummary& summary) {
     summary.results = folder_.file("results", ".jsonl");
     summary.table = folder_.file("results", ".csv");
     summary.document = folder_.file("solutions", style_.extension());
+    co_await write_chapters();
     const auto closing = report::render_closing(style_);
     co_await document_.append(closing);
     co_await results_.publish_over(summary.results);

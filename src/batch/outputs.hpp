@@ -28,6 +28,12 @@ public:
     Task<> finish(BatchSummary& summary);
 
 private:
+    struct Chapter {
+        Solution solution;
+        report::Remarks remarks;
+    };
+
+    Task<> write_chapters();
     [[nodiscard]] std::string table_row(const Problem& problem, const BatchResult& result) const;
 
     const BatchFolder& folder_;
@@ -37,6 +43,8 @@ private:
     base::FileWriter results_;
     base::FileWriter table_;
     base::FileWriter document_;
+    std::vector<Chapter> unwritten_; ///< Several share a trip to a helper thread.
+    std::size_t unwritten_size_ = 0;
 };
 
 } // namespace mathsolver::batch

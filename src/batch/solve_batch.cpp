@@ -6,7 +6,7 @@
 #include "batch/outputs.hpp"
 #include "batch/solving.hpp"
 #include "batch/tally.hpp"
-#include "sandbox/backends.hpp"
+#include "engine/opening.hpp"
 
 #include <fmt/core.h>
 
@@ -48,9 +48,7 @@ void validate(const BatchOptions& batch, const Solver::Services& services) {
                 "--batch-api needs a model. Set ANTHROPIC_API_KEY.");
         require(!batch.budget, "The Batches service tells the cost only at the end, so --budget "
                                "cannot be kept. Leave it out.");
-        require(options.tools.empty() &&
-                    sandbox::choose_place(options, anthropic::is_claude(options.model)) !=
-                        sandbox::Place::ours,
+        require(options.tools.empty() && engine::place_of(options) != sandbox::Place::ours,
                 "--batch-api cannot run tools on this machine. Use --sandbox hosted or none.");
     }
 }
@@ -138,10 +136,7 @@ private:
                 continue;
             }
             BatchResult& result = results.emplace_back();
-            const std::function<void()> read = [&] {
-                result.solution = plan_.journal().read(*entry);
-            };
-            co_await base::run_blocking(read);
+            result.solution = co_await plan_.journal().read(*entry);
             result.solution.id = item.problem.id; // The sheet may have been renumbered since.
             result.sample = sample;
             result.expected = item.problem.expected;

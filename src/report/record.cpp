@@ -2,6 +2,7 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "report/layout.hpp"
 
 #include <cmath>
 
@@ -16,7 +17,7 @@ json::value report::rounded(std::optional<double> number, double scale) {
 
 json::value report::path_json(const fs::path& path, const fs::path& folder) {
     const bool as_is = folder.empty() || path.empty();
-    return or_null((as_is ? path : path.lexically_relative(folder)).string());
+    return or_null(as_is ? path.string() : way_from(folder, path));
 }
 
 json::value report::usage_json(const Usage& usage) {
@@ -26,48 +27,61 @@ json::value report::usage_json(const Usage& usage) {
                         {"cache_read_input_tokens", usage.cache_read_input_tokens}};
 }
 
-json::object report::result_object(const Solution& solution, const fs::path& folder) {
-    json::array runs;
+namespace {
+
+void write_texts(base::JsonWriter& out, const std::vector<std::string>& texts) {
+    out.open('[');
+    for (const auto& text : texts) {
+        out.text(text);
+    }
+    out.close(']');
+}
+
+void write_members(base::JsonWriter& out, const Solution& solution, const fs::path& folder,
+                   const fs::path& record, const report::Marking& marking) {
+    using namespace report;
+    out.name("format").value(format_version);
+    out.name("id").text(solution.id);
+    out.name("problem").text(solution.problem);
+    write_texts(out.name("attachments"), solution.attachments);
+    write_texts(out.name("earlier_questions"), solution.earlier_questions);
+    out.name("transcription").text_or_null(solution.transcription);
+    out.name("engine").text(to_string(solution.engine));
+    out.name("model").text_or_null(solution.model);
+    out.name("status").text(to_string(solution.status));
+    out.name("answer").value(or_null(solution.answer));
+    out.name("answer_text").text_or_null(solution.answer_text);
+    out.name("interpretation").text_or_null(solution.interpretation);
+    out.name("text").text(solution.text);
+    out.name("check").value(check_json(solution.check));
+    out.name("runs").open('[');
     for (const Run& run : solution.runs) {
-        runs.push_back(json::object{{"language", run.language},
-                                    {"code", run.code},
-                                    {"output", run.output},
-                                    {"exit_code", or_null(run.exit_code)}});
+        out.open('{').name("language").text(run.language).name("code").text(run.code);
+        out.name("output").text(run.output).name("exit_code").value(or_null(run.exit_code));
+        out.close('}');
     }
-    json::array files;
+    out.close(']').name("files").open('[');
     for (const File& file : solution.files) {
-        files.push_back(json::object{{"name", file.name},
-                                     {"path", path_json(file.path, folder)},
-                                     {"error", or_null(file.error)}});
+        out.open('{').name("name").text(file.name).name("path").value(path_json(file.path, folder));
+        out.name("error").value(or_null(file.error)).close('}');
     }
-    return {
-        {"format", report::format_version},
-        {"id", solution.id},
-        {"problem", solution.problem},
-        {"attachments", json::array(solution.attachments.begin(), solution.attachments.end())},
-        {"earlier_questions",
-         json::array(solution.earlier_questions.begin(), solution.earlier_questions.end())},
-        {"transcription", or_null(solution.transcription)},
-        {"engine", to_string(solution.engine)},
-        {"model", or_null(solution.model)},
-        {"status", to_string(solution.status)},
-        {"answer", or_null(solution.answer)},
-        {"answer_text", or_null(solution.answer_text)},
-        {"interpretation", or_null(solution.interpretation)},
-        {"text", solution.text},
-        {"check", report::check_json(solution.check)},
-        {"runs", std::move(runs)},
-        {"files", std::move(files)},
-        {"report", path_json(solution.report, folder)},
-        {"record", path_json(solution.record, folder)},
-        {"usage", usage_json(solution.usage)},
-        {"cost_usd", rounded(solution.cost_usd, 1e8)},
-        {"seconds", rounded(solution.seconds, 1e3)},
-        {"first_token_seconds", rounded(solution.first_token_seconds, 1e3)},
-        {"error", report::error_json(solution.error)},
-        {"expected", nullptr},
-        {"correct", nullptr},
-    };
+    out.close(']');
+    out.name("report").value(path_json(solution.report, folder));
+    out.name("record").value(path_json(record, folder));
+    out.name("usage").value(usage_json(solution.usage));
+    out.name("cost_usd").value(rounded(solution.cost_usd, 1e8));
+    out.name("seconds").value(rounded(solution.seconds, 1e3));
+    out.name("first_token_seconds").value(rounded(solution.first_token_seconds, 1e3));
+    out.name("error").value(error_json(solution.error));
+    out.name("expected").value(or_null(marking.expected));
+    out.name("correct").value(or_null(marking.correct));
+}
+
+} // namespace
+
+void report::write_result(base::JsonWriter& out, const Solution& solution, const fs::path& folder,
+                          const Marking& marking) {
+    write_members(out, solution, folder, solution.record, marking);
 }
 
 json::value report::error_json(const std::optional<Error>& error) {
@@ -84,14 +98,19 @@ json::value report::check_json(const Check& check) {
 }
 
 std::string to_json(const Solution& solution) {
-    return base::write_json(report::result_object(solution, {}));
+    base::JsonWriter out;
+    report::write_result(out.open('{'), solution, {});
+    return std::move(out.close('}')).finish();
 }
 
 std::string report::render_record(const Solution& solution, const fs::path& path) {
-    json::object record = result_object(solution, path.parent_path());
-    record["record"] = path.filename().string();
-    record["messages"] = solution.messages;
-    return base::write_json(std::move(record)) + "\n";
+    base::JsonWriter out;
+    write_members(out.open('{'), solution, path.parent_path(), path, {});
+    out.name("messages").open('[');
+    for (const auto& message : solution.messages) {
+        out.value(message);
+    }
+    return std::move(out.close(']').close('}')).finish() + "\n";
 }
 
 } // namespace mathsolver

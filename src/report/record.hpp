@@ -22,8 +22,15 @@ json::value check_json(const Check& check);
 
 json::value usage_json(const Usage& usage);
 
-/// With paths as path_json() gives them.
-json::object result_object(const Solution& solution, const std::filesystem::path& folder);
+/// What only a batch knows of a result.
+struct Marking {
+    std::optional<std::string> expected;
+    std::optional<bool> correct;
+};
+
+/// The members of the result object, with paths as path_json() gives them.
+void write_result(base::JsonWriter& out, const Solution& solution,
+                  const std::filesystem::path& folder, const Marking& marking = {});
 
 /// The result object plus `messages`, to be stored at `path`, to which its paths are relative.
 std::string render_record(const Solution& solution, const std::filesystem::path& path);

@@ -79,8 +79,9 @@ void ConversationFile::write(const SavedConversation& conversation,
     const auto wanted = is_ours ? path_ : out / conversations_folder / layout.record().filename();
     const auto folder = std::filesystem::absolute(wanted).lexically_normal().parent_path();
 
-    json::object stored{{"format", report::format_version}, {"id", conversation.id}};
-    auto& results = stored["solutions"].emplace_array();
+    base::JsonWriter stored;
+    stored.open('{').name("format").value(report::format_version).name("id").text(conversation.id);
+    stored.name("solutions").open('[');
     for (Solution solution : conversation.solutions) {
         // Each becomes relative to the folder, whichever way it was given.
         const auto anchor = [](std::filesystem::path& path) {
@@ -89,12 +90,13 @@ void ConversationFile::write(const SavedConversation& conversation,
         anchor(solution.report);
         anchor(solution.record);
         std::ranges::for_each(solution.files, anchor, &File::path);
-        results.push_back(report::result_object(solution, folder));
+        report::write_result(stored.open('{'), solution, folder);
+        stored.close('}');
     }
-    stored["thread"] = conversation.thread;
+    stored.close(']').name("thread").value(conversation.thread).close('}');
 
     base::AtomicFile file(folder);
-    file.append(base::write_json(std::move(stored)) + "\n");
+    file.append(std::move(stored).finish() + "\n");
     if (is_ours) {
         file.publish_over(path_);
     } else {

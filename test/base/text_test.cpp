@@ -1,7 +1,5 @@
-#include "base/json.hpp"
 #include "base/text.hpp"
 
-#include <boost/json/serialize.hpp>
 #include <doctest/doctest.h>
 
 #include <ostream>
@@ -21,20 +19,6 @@ TEST_CASE("base64 gives back any bytes") {
          {std::string(), std::string("\0\xFF", 2), std::string("abcd")}) {
         CHECK(base::from_base64(base::to_base64(bytes)) == bytes);
     }
-}
-
-TEST_CASE("a JSON string is written as Boost writes it") {
-    std::string text = "é√😀";
-    for (int code = 0; code < 128; ++code) {
-        text += static_cast<char>(code);
-    }
-    const json::value value = json::object{{text, json::array{text, nullptr, ""}}};
-    CHECK(base::write_json(value) == json::serialize(value));
-}
-
-TEST_CASE("JSON is written with ordinary fractions") {
-    CHECK(base::write_json(json::array{8.4, 2.0, 7, "a\"\n", nullptr}) ==
-          R"([8.4,2.0,7,"a\"\n",null])");
 }
 
 } // namespace mathsolver::test

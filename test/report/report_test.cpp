@@ -68,7 +68,7 @@ TEST_CASE("a record keeps what came with the question") {
     solution.attachments = {"photo.jpg"};
     solution.earlier_questions = {"one", "two"};
     solution.transcription = "Solve $x^2 = 2x$.";
-    const auto read = report::read_result(report::result_object(solution, {}), {});
+    const auto read = report::read_result(json::parse(to_json(solution)), {});
     CHECK(read.attachments == solution.attachments);
     CHECK(read.earlier_questions == solution.earlier_questions);
     CHECK(read.transcription == solution.transcription);
