@@ -3,6 +3,10 @@
 #include "anthropic/api_error.hpp"
 #include "base/text.hpp"
 
+#include <boost/json/monotonic_resource.hpp>
+
+#include <array>
+
 namespace mathsolver::anthropic {
 namespace {
 
@@ -69,7 +73,10 @@ void MessageAssembler::apply(const net::SseEvent& event) {
         return;
     }
     budget_.spend_bytes(event.data.size());
-    const json::value payload = budget_.parse(event.data);
+    // What is kept of it is copied, so the usual event needs no allocation.
+    std::array<unsigned char, 2048> room;
+    json::monotonic_resource scratch(room.data(), room.size());
+    const json::value payload = budget_.parse(event.data, &scratch);
     const auto type = string_field(payload, "type");
     const bool is_citation = string_field(field(payload, "delta"), "type") == "citations_delta";
     if (type == "ping" || (type == "content_block_delta" && !is_citation)) {

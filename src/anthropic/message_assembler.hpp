@@ -67,6 +67,9 @@ public:
 
     /// The content so far, and the rest of the message, which is null before `message_start`.
     [[nodiscard]] const json::array& content() const { return content_; }
+
+    /// For when no more events will be applied.
+    json::array take_content() { return std::move(content_); }
     [[nodiscard]] const json::value& envelope() const { return envelope_; }
 
 private:

@@ -74,7 +74,15 @@ Task<> MessageStream::receive() {
         co_return;
     }
     const Seconds limit = assembler_.server_at_work() ? patience_.work : patience_.silence;
+    const Seconds pause = pacer_ ? pacer_->pause_at(Clock::now() - began_) : Seconds(0);
+    if (pause > Seconds(0)) {
+        co_await base::sleep_for(pause);
+    }
+    const auto asked = Clock::now();
     undecoded_ = co_await response_.read_some(limit);
+    if (pacer_) {
+        pacer_->note_read(undecoded_.size(), Clock::now() - asked);
+    }
     if (undecoded_.empty()) {
         assembler_.require_complete();
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "anthropic/message_assembler.hpp"
+#include "anthropic/read_pacer.hpp"
 #include "anthropic/retry_policy.hpp"
 #include "base/redactor.hpp"
 #include "net/http_client.hpp"
@@ -14,6 +15,9 @@ public:
     /// are redacted, but its content may hold a secret that came in pieces.
     MessageStream(net::Response response, MessageAssembler& assembler,
                   const base::Redactor& redactor, Patience patience);
+
+    /// For a reply that nobody watches arrive: see ReadPacer.
+    void take_time() { pacer_.emplace(); }
 
     /// The next change to the message, or nothing once it is complete. Throws Error, with the
     /// request's id, if the stream fails, stalls or ends early.
@@ -31,6 +35,8 @@ private:
     MessageAssembler& assembler_;
     const base::Redactor& redactor_;
     Patience patience_;
+    std::optional<ReadPacer> pacer_;
+    Clock::time_point began_ = Clock::now();
     std::string_view undecoded_;
     const net::SseEvent* unapplied_ = nullptr;
 };

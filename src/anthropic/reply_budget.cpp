@@ -37,7 +37,7 @@ void ReplyBudget::spend_block() {
     }
 }
 
-json::value ReplyBudget::parse(std::string_view text) {
+json::value ReplyBudget::parse(std::string_view text, json::storage_ptr storage) {
     last_values_ = count_values(text);
     values_ += last_values_;
     if (values_ > max_values) {
@@ -46,7 +46,7 @@ json::value ReplyBudget::parse(std::string_view text) {
     json::parse_options options;
     options.max_depth = max_depth;
     boost::system::error_code error;
-    json::value value = json::parse(text, error, {}, options);
+    json::value value = json::parse(text, error, std::move(storage), options);
     if (error == json::error::too_deep) {
         throw Error(ErrorKind::protocol,
                     "The reply is nested more than 100 deep. Check the base URL.");

@@ -20,7 +20,7 @@ public:
     void spend_block();
 
     /// Null if the text is not JSON. Its values are counted before they take any memory.
-    json::value parse(std::string_view text);
+    json::value parse(std::string_view text, json::storage_ptr storage = {});
 
     /// Gives back the values of the last parse(), whose result was not kept.
     void refund() { values_ -= std::exchange(last_values_, 0); }

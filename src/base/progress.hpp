@@ -12,7 +12,12 @@ namespace mathsolver::base {
 /// Tells one solve's observer what is happening.
 class Progress {
 public:
-    explicit Progress(Observer observer) : observer_(std::move(observer)) {}
+    using Warn = std::function<void(const std::string&)>;
+
+    explicit Progress(Observer observer, Warn of_leftovers = nullptr)
+        : observer_(std::move(observer)), of_leftovers_(std::move(of_leftovers)) {}
+
+    [[nodiscard]] bool is_watched() const { return observer_ != nullptr; }
 
     void emit(const Event& event) const {
         try {
@@ -21,6 +26,14 @@ public:
             }
         } catch (const Error& error) {
             throw EmbeddersError(error);
+        }
+    }
+
+    /// Of something that stays at a server. It calls for action, even where nobody watches.
+    void warn_of_leftover(const std::string& text) const {
+        emit(Notice{text});
+        if (of_leftovers_) {
+            of_leftovers_(text);
         }
     }
 
@@ -45,30 +58,17 @@ public:
         return std::unique_ptr<Progress, decltype(restart)>(this, restart);
     }
 
-    /// Throws `too_late` once there has been `limit` of work.
-    [[nodiscard]] Task<> enforce_deadline(Seconds limit, Error too_late) const {
-        while (time_worked() < limit) {
-            co_await sleep_for(std::max(limit - time_worked(), Seconds(0.01)));
-        }
-        throw Error(std::move(too_late));
-    }
-
-    /// Emits heartbeats until cancelled.
-    [[nodiscard]] Task<> beat(Seconds interval) const {
-        for (double count = 1;; ++count) {
-            // Counting from the start keeps lateness from adding up.
-            count = std::max(count, elapsed() / interval);
-            co_await sleep_for(count * interval - elapsed());
-            emit(Heartbeat{elapsed(), std::string(activity_)});
-        }
-    }
+    /// Emits heartbeats during the work, and ends it with ErrorKind::deadline at that limit.
+    [[nodiscard]] Task<> supervise(Task<> work, Seconds limit, Seconds heartbeat) const;
 
 private:
+    [[nodiscard]] Task<> watch(Seconds limit, Seconds heartbeat) const;
     [[nodiscard]] Seconds time_worked() const {
         return stopped_at_.value_or(elapsed() - time_stopped_);
     }
 
     Observer observer_;
+    Warn of_leftovers_;
     std::string_view activity_ = "starting";
     Clock::time_point started_ = Clock::now();
     Seconds time_stopped_{};

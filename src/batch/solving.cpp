@@ -1,7 +1,7 @@
 #include "batch/solving.hpp"
 
-#include "anthropic/models.hpp"
 #include "base/descriptor.hpp"
+#include "engine/opening.hpp"
 #include "sandbox/backends.hpp"
 #include "solver/pipeline.hpp"
 
@@ -41,9 +41,7 @@ int Solving::choose_jobs() const {
     // A quarter of the descriptors is the downloads'. Each SymPy process takes three.
     const auto limit = static_cast<int>(std::min<std::size_t>(base::descriptor_limit(), 1U << 20));
     const bool has_sandbox =
-        options.rerun ||
-        (by_model && sandbox::choose_place(options, anthropic::is_claude(options.model)) ==
-                         sandbox::Place::ours);
+        options.rerun || (by_model && engine::place_of(options) == sandbox::Place::ours);
     const int spare = limit - (limit / 4) - 24 - (3 * std::min(cores, wanted));
     const int possible = std::max(1, spare / (has_sandbox ? 10 : 1));
     if (possible < wanted) {
@@ -147,16 +145,11 @@ Task<> Solving::attempt(const Unit& unit, std::optional<Solution>& solution) {
         assignment.replies =
             &replies.emplace(*remote_, unit.key, earlier != nullptr ? earlier->tries : 0);
     }
-    // Of a problem's notices, only those about what is left at a server call for action.
     std::vector<std::string> leftovers;
-    const Observer observer = [&leftovers](const Event& event) {
-        const auto* notice = std::get_if<Notice>(&event);
-        if (notice != nullptr && notice->text.find("be deleted") != std::string::npos) {
-            leftovers.push_back(notice->text);
-        }
-    };
+    assignment.warn_of_leftover = [&](const std::string& text) { leftovers.push_back(text); };
+    const Observer nobody;
     try {
-        solution = co_await solver::run_pipeline(context_.services, assignment, observer);
+        solution = co_await solver::run_pipeline(context_.services, assignment, nobody);
     } catch (const Error& error) {
         if (!error.solution()) {
             throw;

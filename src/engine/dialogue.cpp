@@ -5,7 +5,6 @@
 #include "anthropic/models.hpp"
 #include "base/text.hpp"
 #include "engine/history.hpp"
-#include "engine/stop_reason.hpp"
 
 namespace mathsolver::engine {
 namespace {
@@ -32,12 +31,6 @@ std::string_view activity_during(std::string_view block_type) {
         return "the model is thinking";
     }
     return block_type.ends_with("tool_use") ? "the model is writing code" : "the model is writing";
-}
-
-/// An expired container has no error of its own: a 404 and a bare 500 have both been seen.
-bool may_be_stale(const Error& error) {
-    return error.kind() == ErrorKind::not_found || error.kind() == ErrorKind::server ||
-           (error.kind() == ErrorKind::invalid_request && !is_about_length(error));
 }
 
 } // namespace
@@ -68,83 +61,6 @@ void Dialogue::add_text(std::string_view text) {
 
 const json::array& Dialogue::last_content() const {
     return base::array_field(transcript_.messages.back(), "content");
-}
-
-Task<json::value> Dialogue::receive_reply() {
-    gains_before_reply_ = gains_;
-    files_before_reply_ = job_.files.count();
-    std::exception_ptr failure;
-    try {
-        co_await receive_with_retries(anthropic::RetryPolicy(job_.options));
-    } catch (const Error& error) {
-        if (!may_be_stale(error)) {
-            throw;
-        }
-        failure = std::current_exception();
-    }
-    if (failure) {
-        const anthropic::Transcript before = transcript_;
-        try {
-            co_await recover_from(failure);
-        } catch (...) {
-            // The trouble lay elsewhere, and the container may yet serve the next question.
-            transcript_ = before;
-            reset_is_untold_ = false;
-            throw;
-        }
-    }
-    co_return attempt_->envelope();
-}
-
-/// Tries once without each thing that the server may no longer have: the container, and then the
-/// uploads that earlier turns name.
-Task<> Dialogue::recover_from(std::exception_ptr failure) {
-    Options once = job_.options;
-    once.retries = 0;
-    for (int step = 0; step < 2; ++step) {
-        if (step == 0) {
-            const bool had_one = co_await give_up_container();
-            if (!had_one) {
-                continue;
-            }
-        } else if (!remove_earlier_uploads(transcript_.messages)) {
-            break;
-        }
-        job_.progress.emit(Retrying{base::to_error(failure).what(), step + 1, Seconds(0)});
-        try {
-            co_await receive_with_retries(anthropic::RetryPolicy(once));
-            co_return;
-        } catch (const Error& error) {
-            if (!may_be_stale(error)) {
-                throw;
-            }
-            failure = std::current_exception();
-        }
-    }
-    std::rethrow_exception(failure);
-}
-
-Task<bool> Dialogue::give_up_container() {
-    if (std::exchange(transcript_.container, "").empty()) {
-        co_return false;
-    }
-    reset_is_untold_ = true;
-    json::array blocks;
-    if (reload_) {
-        blocks = co_await reload_();
-    }
-    // In the middle of a turn nothing may be added, and its own uploads are loaded again anyway.
-    if (json::value& last = transcript_.messages.back(); is_question(last)) {
-        const json::array& present = base::array_field(last, "content");
-        const auto is_present = [&](const auto& block) {
-            return std::ranges::count(present, block) > 0;
-        };
-        blocks.erase(std::remove_if(blocks.begin(), blocks.end(), is_present), blocks.end());
-        blocks.push_back(
-            text_block("[The sandbox was reset. What earlier steps made there is gone.]"));
-        extend_message(last, blocks);
-    }
-    co_return true;
 }
 
 Task<> Dialogue::receive_with_retries(anthropic::RetryPolicy policy) {
@@ -209,6 +125,9 @@ Task<> Dialogue::stream_reply(const net::Request& request, anthropic::Patience p
     net::Response response = co_await client_.send(request, patience.silence, context, pass);
 
     anthropic::MessageStream stream(std::move(response), *attempt_, client_.redactor(), patience);
+    if (!job_.progress.is_watched()) {
+        stream.take_time();
+    }
     while (auto update = co_await stream.next()) {
         void_previous_attempt();
         on_update(*update);
@@ -249,7 +168,11 @@ void Dialogue::on_update(anthropic::Update& update) {
     } else if (const auto* input = std::get_if<anthropic::InputPiece>(&update)) {
         on_input(*input);
     } else {
-        on_block_finished(attempt_->content()[std::get<anthropic::BlockFinished>(update).position]);
+        const auto& block =
+            attempt_->content()[std::get<anthropic::BlockFinished>(update).position];
+        if (!base::is_one_of(string_field(block, "type"), {"text", "thinking"})) {
+            on_block_finished(block);
+        }
         job_.progress.waiting_for(attempt_->pending_calls().empty() ? "waiting for the model"
                                                                     : "running code");
     }
@@ -258,7 +181,8 @@ void Dialogue::on_update(anthropic::Update& update) {
 void Dialogue::on_block_started(std::size_t position) {
     const json::value& block = attempt_->content()[position];
     job_.progress.waiting_for(activity_during(string_field(block, "type")));
-    auto& reader = code_readers_[position] = CodeReader::for_tool(string_field(block, "name"));
+    const auto tool = job_.progress.is_watched() ? string_field(block, "name") : "";
+    auto& reader = code_readers_[position] = CodeReader::for_tool(tool);
     if (reader) {
         job_.progress.emit(CodeDelta{std::string(reader->language()), ""});
     }
@@ -307,7 +231,7 @@ void Dialogue::keep_attempt() {
     if (!attempt_has_begun_) {
         return;
     }
-    json::value content = attempt_->content();
+    json::value content = attempt_->take_content();
     // A secret that was split between events has only now come together.
     client_.redactor().redact_strings(content);
     add_text(prose_of(content.get_array()));

@@ -57,11 +57,11 @@ Task<> Thread::close(const base::Progress& progress) {
     co_await workbench.close();
     const bool all_deleted = co_await hosted_files.close();
     if (const auto& trouble = workbench.session.closing_trouble(); !trouble.empty()) {
-        progress.emit(Notice{trouble});
+        progress.warn_of_leftover(trouble);
     }
     if (!all_deleted) {
-        progress.emit(Notice{"An attachment could not be deleted from the server. It expires "
-                             "there within a day."});
+        progress.warn_of_leftover("An attachment could not be deleted from the server. It "
+                                  "expires there within a day.");
     }
 }
 

@@ -82,12 +82,13 @@ std::string request_head(std::string_view method, std::string_view target, const
         }
         fields.set(name, value);
     }
-    std::string head(method);
-    head.append(" ").append(target).append(" HTTP/1.1\r\n");
+    std::string head;
+    head.reserve(512);
+    head.append(method).append(" ").append(target).append(" HTTP/1.1\r\n");
     for (const auto& field : fields) {
         head.append(field.name_string()).append(": ").append(field.value()).append("\r\n");
     }
-    return head + "\r\n";
+    return std::move(head.append("\r\n"));
 }
 
 std::string_view ResponseHead::header(std::string_view name) const {
@@ -108,6 +109,7 @@ void ResponseParser::feed(std::string_view bytes, std::string& body) {
     if (!unparsed.empty()) {
         bytes = unparsed.append(bytes);
     }
+    body.reserve(body.size() + bytes.size()); // Spares it a copy for each doubling.
     while (!bytes.empty() && !parser->is_done()) {
         beast::error_code code;
         parser->body = &body;

@@ -12,8 +12,6 @@
 #include "solver/rerun.hpp"
 #include "solver/store.hpp"
 
-#include <fmt/core.h>
-
 namespace mathsolver::solver {
 namespace {
 
@@ -21,7 +19,8 @@ class Pipeline {
 public:
     Pipeline(const asio::any_io_executor& executor, Solver::Services& services,
              Assignment assignment, Observer observer)
-        : services_(services), options_(services.options), progress_(std::move(observer)),
+        : services_(services), options_(services.options),
+          progress_(std::move(observer), std::move(assignment.warn_of_leftover)),
           layout_(options_.out, assignment.question, std::chrono::system_clock::now(),
                   assignment.batch_id),
           group_(executor), files_(group_, services.downloads, layout_, progress_),
@@ -58,14 +57,8 @@ public:
 
 private:
     Task<> work_or_note_failure() {
-        const Error too_late(ErrorKind::deadline,
-                             fmt::format("The work was not finished within the deadline of {:g} s. "
-                                         "Raise --deadline.",
-                                         options_.deadline.count()));
         try {
-            Task<> in_time = base::race(group_.run(work()),
-                                        progress_.enforce_deadline(options_.deadline, too_late));
-            co_await base::race(std::move(in_time), progress_.beat(options_.heartbeat));
+            co_await progress_.supervise(group_.run(work()), options_.deadline, options_.heartbeat);
         } catch (...) {
             // A file or a check that is too slow costs only itself.
             const Error error = base::to_error(std::current_exception());
@@ -195,8 +188,8 @@ private:
         const bool all_deleted =
             co_await anthropic::delete_files(*client, options_, files_.origins_of_saved());
         if (!all_deleted) {
-            progress_.emit(Notice{"Not every generated file could be deleted from the server. "
-                                  "Their ids are in the record."});
+            progress_.warn_of_leftover("Not every generated file could be deleted from the "
+                                       "server. Their ids are in the record.");
         }
     }
 

@@ -18,6 +18,7 @@ struct Assignment {
     engine::ReplySource* replies = nullptr;
     const std::vector<engine::Attachment>* attachments = nullptr; ///< If not the options'.
     engine::Thread* conversation = nullptr;
+    base::Progress::Warn warn_of_leftover;
 };
 
 /// One problem from start to finish: engine, files, check, record, report. See Solver::solve.

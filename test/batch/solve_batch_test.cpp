@@ -1,5 +1,7 @@
 #include "support/batch_scene.hpp"
 
+#include <fmt/core.h>
+
 #include <atomic>
 #include <fstream>
 
@@ -41,6 +43,57 @@ TEST_CASE_FIXTURE(BatchScene, "results come in the file's order, and a second ru
         CHECK(document == Has("## Problem 6\n\necho 6\n\n### Answer"));
     }
     CHECK_FALSE(too_many);
+}
+
+TEST_CASE_FIXTURE(BatchScene, "a long document has every chapter once, in order") {
+    number_problems(70);
+    const auto document = read_file(run().document);
+    CHECK(occurrences(document, "## Problem ") == 70);
+    std::size_t at = 0;
+    for (int number = 1; number <= 70; ++number) {
+        at = document.find(fmt::format("## Problem {0}\n\necho {0}\n", number), at);
+        REQUIRE(at != std::string::npos);
+    }
+}
+
+TEST_CASE_FIXTURE(BatchScene, "a reply that trickles in is kept whole, and may still time out") {
+    number_problems(1);
+    options.retries = 0;
+    const std::string text = std::string(300, 'x') + " gives \\boxed{1}";
+    const Reply reply = Reply().text(text);
+    bool ends = true;
+    SUBCASE("to its end") {}
+    SUBCASE("and stops") {
+        ends = false;
+        options.timeout = Seconds(2);
+    }
+    api.otherwise([&](const HttpRequest& /*request*/, Peer& peer) {
+        const std::string bytes = ends ? reply.stream() : reply.opening();
+        peer.begin_stream();
+        const std::size_t piece = (bytes.size() / 200) + 1;
+        for (std::size_t at = 0; at < bytes.size(); at += piece) {
+            peer.send_chunk(bytes.substr(at, piece));
+            peer.pause(0.003);
+        }
+        ends ? peer.end_stream() : peer.stall();
+    });
+    run();
+    const Solution& solution = results.at(0).solution;
+    CHECK(solution.text == text);
+    CHECK((solution.error && solution.error->kind() == ErrorKind::timeout) == !ends);
+    CHECK((solution.status == Status::solved) == ends);
+}
+
+TEST_CASE_FIXTURE(BatchScene, "a batch warns of a file that stays at the server") {
+    number_problems(1);
+    options.delete_remote_files = true;
+    api.add_file("plot", "a.png", png_bytes());
+    api.then(Reply().bash("python plot.py", "", {"plot"}).text("\\boxed{1}"));
+    api.intercept([](const HttpRequest& request, Peer& peer, const Handler& answer) {
+        (request.method == "DELETE" ? fails(403, "permission_error") : answer)(request, peer);
+    });
+    CHECK(run().solved == 1);
+    CHECK(occurrences(notices, "could be deleted from the server") == 1);
 }
 
 TEST_CASE_FIXTURE(BatchScene, "only what has changed is solved again") {
