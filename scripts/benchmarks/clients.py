@@ -81,7 +81,7 @@ def serving() -> Iterator[Server]:
 
 def _command(client: str, work: Work, server: Server) -> list[str]:
     if client == OURS:
-        flags = ["--no-check", "--json", "--out", "out", "--ca-file", server.authority]
+        flags = ["--no-check", "--out", "out", "--ca-file", server.authority]
         if work.solves == 1:
             return [PROGRAM, work.questions()[0], *flags]
         return [PROGRAM, "batch", "questions.txt", "--jobs", str(work.jobs), *flags]
