@@ -102,8 +102,7 @@ TEST_CASE_FIXTURE(Scene, "cancelling keeps what was received, and leaves no part
     });
     options.heartbeat = Seconds(0.02);
     observer = [&](const Event&) {
-        const auto files = files_below(options.out);
-        const bool downloading = files.size() == 1 && !seen<RunFinished>().empty();
+        const bool downloading = files_open_below(options.out) == 1 && !seen<RunFinished>().empty();
         if (downloading && !seen<TextDelta>().empty() &&
             seen<TextDelta>().back().text.ends_with(".")) {
             loop.cancel();
@@ -117,6 +116,7 @@ TEST_CASE_FIXTURE(Scene, "cancelling keeps what was received, and leaves no part
     CHECK(read_file(solution.report) == Has("I will solve it and plot it."));
     CHECK(read_file(solution.report) == Has("could not be saved"));
     CHECK(files_below(options.out) == std::vector{solution.record, solution.report});
+    CHECK(files_open_below(options.out) == 0);
 }
 
 TEST_CASE("cancelling at any event ends the solve as cancelled, with nothing left running") {
@@ -135,6 +135,7 @@ TEST_CASE("cancelling at any event ends the solve as cancelled, with nothing lef
         for (const auto& file : files_below(scene.options.out)) {
             CHECK(file.extension() != ".part");
         }
+        CHECK(files_open_below(scene.options.out) == 0);
     }
 }
 

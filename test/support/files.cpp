@@ -46,6 +46,17 @@ std::vector<fs::path> files_below(const fs::path& folder) {
     return files;
 }
 
+std::size_t files_open_below(const fs::path& folder) {
+    const std::string prefix = fs::weakly_canonical(folder) / "";
+    std::size_t open = 0;
+    for (const auto& descriptor : fs::directory_iterator("/proc/self/fd")) {
+        std::error_code closed;
+        const bool is_below = fs::read_symlink(descriptor, closed).native().starts_with(prefix);
+        open += is_below && descriptor.is_regular_file(closed) ? 1U : 0U;
+    }
+    return open;
+}
+
 fs::path outside_data() {
     const char* folder = std::getenv("MATHSOLVER_TEST_DATA");
     return folder != nullptr ? folder : "";

@@ -30,6 +30,9 @@ std::string read_file(const fs::path& path);
 /// Every file below the folder, hidden ones too, sorted.
 std::vector<fs::path> files_below(const fs::path& folder);
 
+/// How many files below the folder this process holds open. A draft has no name to be listed by.
+std::size_t files_open_below(const fs::path& folder);
+
 /// The value of MATHSOLVER_TEST_DATA, or empty.
 fs::path outside_data();
 
