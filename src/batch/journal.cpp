@@ -9,6 +9,7 @@
 
 #include <array>
 #include <charconv>
+#include <utility>
 
 namespace mathsolver::batch {
 namespace {
@@ -135,7 +136,9 @@ Task<Solution> Journal::read(Entry entry) const {
 
 Task<Span> Journal::append(std::string line) {
     Span span;
-    const std::function<void()> work = [&] { span = files_.front().append(line); };
+    LineFile& own = files_.front();
+    const auto queued = own.queue(std::exchange(line, {}));
+    const std::function<void()> work = [&] { span = own.append(queued); };
     co_await base::run_blocking(work);
     co_return span;
 }

@@ -2,6 +2,8 @@
 
 #include "base/atomic_file.hpp"
 
+#include <mathsolver/error.hpp>
+
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/uio.h>
@@ -25,37 +27,48 @@ LineFile::LineFile(const std::filesystem::path& path, Mode mode)
     }
 }
 
-Span LineFile::append(std::string_view line) {
-    Span span{0, static_cast<std::uint32_t>(line.size())};
-    std::uint64_t number = 0;
-    {
-        const std::scoped_lock lock(appending_);
-        const auto end = static_cast<std::uint64_t>(::lseek(file_.get(), 0, SEEK_END));
-        const bool torn = durable_ && end > 0 && read({end - 1, 1}) != "\n";
-        span.offset = end + (torn ? 1 : 0);
-        base::write_all(file_, (torn ? "\n" : "") + std::string(line) + "\n", folder_);
-        number = ++appended_;
+LineFile::Queued LineFile::queue(std::string_view line) {
+    const std::scoped_lock lock(queueing_);
+    if (!gathering_) {
+        gathering_ = std::make_shared<Group>();
     }
-    if (durable_) {
-        sync_up_to(number);
-    }
-    return span;
+    const Span span{gathering_->bytes.size(), static_cast<std::uint32_t>(line.size())};
+    gathering_->bytes.append(line).push_back('\n');
+    return {gathering_, span};
 }
 
-/// Threads that append at the same time share one flush of the disk.
-void LineFile::sync_up_to(std::uint64_t line) {
-    const std::scoped_lock turn(syncing_);
-    if (synced_ >= line) {
-        return;
+Span LineFile::append(const Queued& line) {
+    const std::scoped_lock turn(writing_);
+    Group& group = *line.group;
+    if (!group.offset && !group.failure) {
+        {
+            const std::scoped_lock lock(queueing_);
+            gathering_.reset();
+        }
+        try {
+            group.offset = write(group.bytes);
+        } catch (const std::exception& error) {
+            group.failure = error.what(); // Another try could write some of the lines twice.
+        }
     }
-    {
-        const std::scoped_lock lock(appending_);
-        line = appended_;
+    if (!group.offset) {
+        throw Error(ErrorKind::output, group.failure.value_or(""));
     }
-    if (::fdatasync(file_.get()) != 0 && errno != EINVAL) {
+    return {*group.offset + line.within_group.offset, line.within_group.size};
+}
+
+/// Returns where they begin.
+std::uint64_t LineFile::write(std::string_view lines) {
+    auto end = static_cast<std::uint64_t>(::lseek(file_.get(), 0, SEEK_END));
+    if (const bool torn = durable_ && end > 0 && read({end - 1, 1}) != "\n"; torn) {
+        base::write_all(file_, "\n", folder_);
+        ++end;
+    }
+    base::write_all(file_, lines, folder_);
+    if (durable_ && ::fdatasync(file_.get()) != 0 && errno != EINVAL) {
         base::cannot_write(folder_, errno);
     }
-    synced_ = line;
+    return end;
 }
 
 std::string LineFile::read(Span span) const {

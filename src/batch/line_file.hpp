@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -19,7 +20,19 @@ struct Span {
 
 /// A file of lines that is only ever appended to. Several threads may use it at once.
 class LineFile {
+    /// Lines that are written, and flushed, together.
+    struct Group {
+        std::string bytes;
+        std::optional<std::uint64_t> offset; ///< Once they are written.
+        std::optional<std::string> failure;
+    };
+
 public:
+    struct Queued {
+        std::shared_ptr<Group> group;
+        Span within_group;
+    };
+
     enum class Mode {
         read,
         append,  ///< Each line is on the disk when append() returns.
@@ -29,7 +42,11 @@ public:
     LineFile(const std::filesystem::path& path, Mode mode);
 
     /// A line that a crash or a full disk tore is left behind, and does not spoil the next.
-    Span append(std::string_view line);
+    Span append(std::string_view line) { return append(queue(line)); }
+
+    /// Does not block. All lines that are queued share the next write and the next flush.
+    [[nodiscard]] Queued queue(std::string_view line);
+    Span append(const Queued& line);
 
     /// Shorter at the end of the file.
     [[nodiscard]] std::string read(Span span) const;
@@ -41,15 +58,14 @@ public:
     [[nodiscard]] bool try_lock(bool exclusive) const;
 
 private:
-    void sync_up_to(std::uint64_t line);
+    std::uint64_t write(std::string_view lines);
 
     std::filesystem::path folder_;
     base::Descriptor file_;
     bool durable_;
-    std::mutex appending_;
-    std::uint64_t appended_ = 0; ///< A count of lines.
-    std::mutex syncing_;
-    std::uint64_t synced_ = 0;
+    std::mutex writing_;
+    std::mutex queueing_; ///< Never held while the disk is waited for.
+    std::shared_ptr<Group> gathering_;
 };
 
 class LineReader {

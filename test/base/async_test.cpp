@@ -3,6 +3,8 @@
 #include "base/task_group.hpp"
 #include "support/harness.hpp"
 
+#include <sched.h>
+
 #include <future>
 
 namespace mathsolver::test {
@@ -103,6 +105,15 @@ TEST_CASE_FIXTURE(Loop, "blocking work leaves the loop free, and can be abandone
     release.set_value();
     const auto failing = [] { throw Error(ErrorKind::output, "full"); };
     CHECK(ending_of(*this, base::run_blocking(failing)) == ErrorKind::output);
+}
+
+TEST_CASE_FIXTURE(Loop,
+                  "helper threads wait their turn, and the caller's thread is left as it is") {
+    const int ours = ::sched_getscheduler(0);
+    int helpers = -1;
+    run(base::run_blocking([&] { helpers = ::sched_getscheduler(0); }));
+    CHECK(helpers == (ours == SCHED_OTHER ? SCHED_BATCH : ours));
+    CHECK(::sched_getscheduler(0) == ours);
 }
 
 } // namespace mathsolver::test
