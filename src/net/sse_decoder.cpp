@@ -22,12 +22,21 @@ std::size_t find_line_end(std::string_view bytes) {
     return std::string_view::npos;
 }
 
+/// Keeps the room of a usual event. That of a huge one, up to twice its size, is given back.
+void empty_buffer(std::string& buffer) {
+    constexpr std::size_t most_kept = std::size_t{1} << 20;
+    buffer.clear();
+    if (buffer.capacity() > most_kept) {
+        buffer.shrink_to_fit();
+    }
+}
+
 } // namespace
 
 const SseEvent* SseDecoder::feed(std::string_view& bytes) {
     if (std::exchange(delivered_, false)) {
-        name_.clear();
-        data_.clear();
+        empty_buffer(name_);
+        empty_buffer(data_);
     }
     if (!at_start_ && !after_carriage_return_ && name_.empty() && data_.empty() &&
         partial_line_.empty() && take_usual_event(bytes)) {
@@ -54,7 +63,7 @@ const SseEvent* SseDecoder::feed(std::string_view& bytes) {
             line = partial_line_.append(line);
         }
         delivered_ = take_line(line);
-        partial_line_.clear();
+        empty_buffer(partial_line_);
         if (delivered_) {
             event_ = {name_, std::string_view(data_).substr(0, data_.size() - 1)};
             return &event_;
@@ -107,6 +116,7 @@ bool SseDecoder::take_line(std::string_view line) {
         value.remove_prefix(1);
     }
     if (field == "data") {
+        data_.reserve(data_.size() + value.size() + 1); // Or the newline would double it.
         data_.append(value).push_back('\n');
     } else if (field == "event") {
         name_ = value;

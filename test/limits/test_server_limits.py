@@ -50,7 +50,8 @@ def test_headers(solve, server, limits):
 
 def test_event(solve, server, limits):
     size = limits["Event, or a reply that is not streamed"]
-    assert solve(reply(event("padding", a="a" * (size - 100)), ANSWER)).answer == "1"
+    largest = event("padding", a="a" * (size - 100))
+    assert solve(reply(largest, largest, ANSWER), memory=224).answer == "1"
     for past in (
         [event("padding", a="a" * size)],
         chain(["data: "], repeat("a" * MIB)),
