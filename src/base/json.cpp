@@ -41,7 +41,10 @@ void write_string(std::string& out, std::string_view text) {
             }
             *end++ = '\\';
             *end++ = letter;
-            end = letter == 'u' ? fmt::format_to(end, "{:04x}", static_cast<int>(c)) : end;
+            if (letter == 'u') {
+                // Not format_to, which clang 19 cannot link against a libfmt 9 that g++ built.
+                end = std::ranges::copy(fmt::format("{:04x}", static_cast<int>(c)), end).out;
+            }
         }
         out.append(gathered.data(), static_cast<std::size_t>(end - gathered.data()));
     }
