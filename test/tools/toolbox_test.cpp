@@ -28,7 +28,8 @@ Task<ToolResult> repeat_x(ToolCall call) {
 }
 
 Task<ToolResult> meet(int& arrived, ToolCall call) {
-    for (++arrived; arrived < 2;) {
+    ++arrived;
+    while (arrived < 2) {
         co_await base::sleep_for(Seconds(0.01));
     }
     co_return ToolResult("met " + base::write_json(call.input));
