@@ -71,7 +71,11 @@ int main(int argc, char** argv) {
         asio::co_spawn(io, lane(solver, words.at(3), tally), rethrow);
     }
     io.run();
-    std::cout << tally.finished << " solves, " << words[2] << " at once: the latest of "
-              << tally.heartbeats << " heartbeats was " << std::lround(tally.latest * 1000)
-              << " ms late\n";
+    std::cout << tally.finished << " solves, " << words[2] << " at once: ";
+    if (tally.heartbeats == 0) {
+        std::cout << "none lasted until a heartbeat\n";
+    } else {
+        std::cout << "the latest of " << tally.heartbeats << " heartbeats was "
+                  << std::lround(tally.latest * 1000) << " ms late\n";
+    }
 }
