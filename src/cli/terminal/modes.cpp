@@ -54,6 +54,11 @@ void restore_modes() {
 void pass_on(int signal) {
     struct sigaction ours{};
     ::sigaction(signal, &earlier_action(signal), &ours);
+    // A signal is blocked while its handler runs. ThreadSanitizer does not honour SA_NODEFER.
+    sigset_t only_this;
+    ::sigemptyset(&only_this);
+    ::sigaddset(&only_this, signal);
+    ::pthread_sigmask(SIG_UNBLOCK, &only_this, nullptr);
     std::ignore = ::raise(signal);
     ::sigaction(signal, &ours, nullptr);
 }
@@ -94,7 +99,7 @@ TerminalModes::TerminalModes(Use use, int wake) {
 
     struct sigaction action{};
     action.sa_handler = on_signal;
-    action.sa_flags = SA_RESTART | SA_NODEFER;
+    action.sa_flags = SA_RESTART;
     for (const int signal : handled_signals) {
         ::sigaction(signal, nullptr, &earlier_action(signal));
         if (earlier_action(signal).sa_handler != SIG_IGN) {
