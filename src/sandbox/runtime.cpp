@@ -17,6 +17,7 @@ constexpr std::string_view missing_mark = "mathsolver-runtime-missing";
 // The kernel refuses an argument of 128 KiB, and a command may be passed as one.
 constexpr std::size_t longest_argument = std::size_t{110} << 10;
 constexpr std::size_t largest_download = std::size_t{1} << 30;
+constexpr std::size_t whole_piece = std::size_t{1} << 20;
 constexpr Seconds transfer_timeout{60};
 
 /// Named after its content, since a sandbox may outlast this version of the program.
@@ -142,6 +143,25 @@ Task<Execution> run_command(ResidentRuntime& runtime, std::string command, Secon
     co_return execution;
 }
 
+Task<Transfer> upload_in_pieces(RuntimeCall call, std::size_t piece, std::string path,
+                                std::string content) {
+    if (!base::is_utf8(path) || path.size() > PATH_MAX) {
+        co_return failed_transfer("invalid_path");
+    }
+    for (std::size_t offset = 0; offset == 0 || offset < content.size(); offset += piece) {
+        json::object request = piece_request("put", path, offset);
+        request["data"] = base::to_base64(std::string_view(content).substr(offset, piece));
+        const json::value reply = co_await call(std::move(request), transfer_timeout);
+        if (const auto error = base::string_field(reply, "error"); !error.empty()) {
+            co_return failed_transfer(error);
+        }
+        if (!base::string_field(reply, "limit").empty()) {
+            co_return failed_transfer("disk_full");
+        }
+    }
+    co_return Transfer();
+}
+
 Task<std::size_t> download_piece(Sandbox& sandbox, std::string path, std::size_t length,
                                  Transfer& transfer) {
     if (!base::is_utf8(path)) {
@@ -212,28 +232,14 @@ std::string shell_quoted(std::string_view word) {
 } // namespace sandbox
 
 Task<Transfer> Sandbox::upload(std::string path, std::string content) {
-    if (!base::is_utf8(path) || path.size() > PATH_MAX) {
-        co_return sandbox::failed_transfer("invalid_path");
-    }
-    // Through a shell, a piece is encoded twice and must still fit in an argument.
-    const std::size_t piece = std::size_t{sandbox::is_resident(*this) ? 1024U : 54U} << 10;
-    for (std::size_t offset = 0; offset == 0 || offset < content.size(); offset += piece) {
-        json::object request = sandbox::piece_request("put", path, offset);
-        request["data"] = base::to_base64(std::string_view(content).substr(offset, piece));
-        const json::value reply =
-            co_await sandbox::call_runtime(*this, std::move(request), sandbox::transfer_timeout);
-        if (const auto error = base::string_field(reply, "error"); !error.empty()) {
-            co_return sandbox::failed_transfer(error);
-        }
-        if (!base::string_field(reply, "limit").empty()) {
-            co_return sandbox::failed_transfer("disk_full");
-        }
-    }
-    co_return Transfer();
+    return sandbox::upload_in_pieces(std::bind_front(sandbox::call_runtime, std::ref(*this)),
+                                     sandbox::is_resident(*this) ? sandbox::whole_piece
+                                                                 : sandbox::piece_through_shell,
+                                     std::move(path), std::move(content));
 }
 
 Task<Transfer> Sandbox::download(std::string path) {
-    constexpr std::size_t piece = std::size_t{1} << 20;
+    constexpr std::size_t piece = sandbox::whole_piece;
     Transfer transfer;
     for (std::size_t wanted = 0; transfer.error.empty() && transfer.content.size() == wanted;
          wanted += piece) {

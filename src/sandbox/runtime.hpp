@@ -15,6 +15,9 @@ constexpr Seconds patience{120};
 /// In the sandbox.
 constexpr std::string_view state_folder = "/tmp/.mathsolver";
 
+/// Through a shell, a piece of an upload is encoded twice and must still fit in an argument.
+constexpr std::size_t piece_through_shell = std::size_t{54} << 10;
+
 /// A backend that reaches the runtime in a way of its own, and not through its `execute`.
 class ResidentRuntime {
 public:
@@ -36,6 +39,11 @@ void rest(Sandbox& sandbox);
 
 /// Sandbox::execute, for such a backend.
 Task<Execution> run_command(ResidentRuntime& runtime, std::string command, Seconds timeout);
+
+using RuntimeCall = std::function<Task<json::value>(json::object request, Seconds timeout)>;
+
+Task<Transfer> upload_in_pieces(RuntimeCall call, std::size_t piece, std::string path,
+                                std::string content);
 
 /// Adds up to `length` more bytes of the file to `transfer`, or sets its error. Gives the file's
 /// size.

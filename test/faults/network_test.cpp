@@ -60,7 +60,11 @@ public:
     }
 
     [[nodiscard]] std::string objection_to(const Performance& performance) const override {
-        return objection_to_network_fault(performance, action_ != "garble");
+        // The model's command is never sent again: the model is told instead.
+        const Complaints& troubles = performance.troubles;
+        const bool is_in_doubt = action_ == 500 && troubles.size() == 1 &&
+                                 troubles.front() == Has("was not repeated") && doubts_++ == 0;
+        return objection_to_network_fault(performance, !is_in_doubt);
     }
     [[nodiscard]] bool loses_replies() const override { return true; }
 
@@ -76,6 +80,7 @@ private:
 
     json::value action_;
     std::int64_t before_ = 0;
+    mutable int doubts_ = 0; ///< The scenario has one command, so only one point may end in doubt.
 };
 
 /// Most points wait for a retry.
@@ -127,7 +132,9 @@ TEST_CASE("garbage within HTTP is never taken for a reply") {
 TEST_CASE("a provider may fail at any request") {
     for (const json::value& action : json::array{500, "drop", "cut", "garble"}) {
         SpoiltProvider fault(action);
-        CHECK(sweep(scenario("remote"), fault, 1) == "");
+        Scenario remote = scenario("remote");
+        remote.samples = action.is_number() || action == "drop" ? INT_MAX : 1; // They are few.
+        CHECK(sweep(remote, fault) == "");
     }
 }
 

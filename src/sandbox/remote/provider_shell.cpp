@@ -15,6 +15,11 @@ constexpr std::size_t small_download = std::size_t{256} << 10;
 constexpr Seconds longest_transfer{1800};
 constexpr Seconds longest_call_off{3};
 
+bool is_harmless_to_repeat(const json::value& operation) {
+    return base::is_one_of(operation.as_string(), {"ls", "read", "glob", "grep", "put", "warm_up",
+                                                   "stop", "find_inputs", "name_input"});
+}
+
 } // namespace
 
 Task<Execution> ProviderShell::execute(std::string command, Seconds timeout) {
@@ -35,7 +40,7 @@ Task<Transfer> ProviderShell::upload(std::string path, std::string content) {
     if (content.size() > small_upload) {
         // This makes the folders, and names any fault of the path alike for all providers.
         const std::string empty;
-        Transfer begun = co_await Sandbox::upload(path, empty);
+        Transfer begun = co_await upload_by_commands(path, empty);
         bool sent = false;
         std::optional<Error> ignored;
         if (begun.error.empty()) {
@@ -48,14 +53,28 @@ Task<Transfer> ProviderShell::upload(std::string path, std::string content) {
             co_return begun;
         }
     }
-    co_return co_await Sandbox::upload(std::move(path), std::move(content));
+    co_return co_await upload_by_commands(std::move(path), std::move(content));
 }
 
+/// Each piece is a call, so that one that was given up cannot arrive late and spoil the file.
+Task<Transfer> ProviderShell::upload_by_commands(std::string path, std::string content) {
+    return upload_in_pieces(std::bind_front(&ProviderShell::call, this), piece_through_shell,
+                            std::move(path), std::move(content));
+}
+
+/// Not as calls, which would each leave a copy of their piece on the sandbox's disk.
 Task<Transfer> ProviderShell::download(std::string path) {
     Transfer transfer;
+    const std::function<Task<>()> attempt = [&] { return download_once(path, transfer); };
+    co_await repeat_if_broken(attempt, lease_.options());
+    co_return transfer;
+}
+
+Task<> ProviderShell::download_once(std::string path, Transfer& transfer) {
+    transfer = Transfer();
     const std::size_t size = co_await download_piece(*this, path, small_download, transfer);
     if (!transfer.error.empty() || transfer.content.size() < small_download) {
-        co_return transfer;
+        co_return;
     }
     bool received = false;
     std::optional<Error> ignored;
@@ -64,21 +83,32 @@ Task<Transfer> ProviderShell::download(std::string path) {
         guarded(base::store_in(received, provider.download(path, transfer.content, size)),
                 longest_transfer, lease_.options()),
         ignored);
-    if (received && transfer.content.size() == size) {
-        co_return transfer;
+    if (!received || transfer.content.size() != size) {
+        transfer = co_await Sandbox::download(std::move(path));
     }
-    co_return co_await Sandbox::download(std::move(path));
 }
 
-Task<> ProviderShell::call(json::object request, Seconds timeout, json::value& reply) {
-    const std::string id = base::random_id();
-    request["call"] = id;
-    bool over = false;
-    co_await base::with_cleanup(call_or_rejoin(std::move(request), timeout, reply, over),
-                                call_off_unless(over, id));
-    if (base::field(reply, "unreadable") == true) { // Providers limit a command's output.
-        std::optional<Error> ignored;
-        co_await note_failure(fetch_reply(id, reply), ignored);
+Task<json::value> ProviderShell::call(json::object request, Seconds timeout) {
+    const int repeats = is_harmless_to_repeat(request["op"]) ? lease_.options().retries : 0;
+    for (int tries = 0;; ++tries) {
+        const std::string id = base::random_id();
+        request["call"] = id;
+        Attempt attempt;
+        co_await base::with_cleanup(call_or_rejoin(request, timeout, attempt),
+                                    call_off_unless(attempt.is_over, id));
+        if (!attempt.loss) {
+            if (base::field(attempt.reply, "unreadable") == true) { // Providers limit the output.
+                std::optional<Error> ignored;
+                co_await note_failure(fetch_reply(id, attempt.reply), ignored);
+            }
+            co_return std::move(attempt.reply);
+        }
+        if (!attempt.is_over || tries >= repeats) {
+            throw Error(attempt.loss->kind(),
+                        fmt::format("The call may or may not have run{}. {}",
+                                    tries == 0 ? ", and was not repeated" : "",
+                                    attempt.loss->what()));
+        }
     }
 }
 
@@ -89,8 +119,8 @@ Task<> ProviderShell::fetch_reply(std::string id, json::value& reply) {
     }
 }
 
-Task<> ProviderShell::call_or_rejoin(json::object request, Seconds timeout, json::value& reply,
-                                     bool& over) {
+Task<> ProviderShell::call_or_rejoin(json::object request, Seconds timeout, Attempt& attempt) {
+    json::value& reply = attempt.reply;
     json::object rejoin;
     rejoin["op"] = "rejoin";
     rejoin["call"] = request["call"];
@@ -98,7 +128,7 @@ Task<> ProviderShell::call_or_rejoin(json::object request, Seconds timeout, json
     try {
         reply = co_await call_runtime(*this, std::move(request), timeout);
     } catch (const Gone&) {
-        over = true;
+        attempt.is_over = true;
         throw;
     } catch (const Error& error) {
         if (!is_broken_connection(error)) {
@@ -113,11 +143,9 @@ Task<> ProviderShell::call_or_rejoin(json::object request, Seconds timeout, json
         co_await base::sleep_for(Seconds(0.5 * tries));
         co_await note_failure(base::store_in(reply, call_runtime(*this, rejoin, timeout)), again);
     }
-    over = !again;
+    attempt.is_over = !again;
     if (failure && (again || base::string_field(reply, "error") == "lost")) {
-        throw Error(failure->kind(),
-                    fmt::format("The call may or may not have run, and was not repeated. {}",
-                                failure->what()));
+        attempt.loss = failure;
     }
 }
 

@@ -15,12 +15,22 @@ public:
     Task<Transfer> upload(std::string path, std::string content) override;
     Task<Transfer> download(std::string path) override;
 
-    /// As call_runtime(). It is never carried out twice: if the connection breaks or the reply is
-    /// cut, that is fetched again. If the caller gives up, it is called off.
-    Task<> call(json::object request, Seconds timeout, json::value& reply);
+    /// As call_runtime(). If the connection breaks or the reply is cut, that is fetched again. If
+    /// there is none, only a request that is harmless to repeat is made again. If the caller gives
+    /// up, it is called off.
+    Task<json::value> call(json::object request, Seconds timeout);
 
 private:
-    Task<> call_or_rejoin(json::object request, Seconds timeout, json::value& reply, bool& over);
+    /// What is known of one sending of a request.
+    struct Attempt {
+        json::value reply;
+        std::optional<Error> loss; ///< Why there is no reply.
+        bool is_over = false;      ///< It is not running, and never will.
+    };
+
+    Task<Transfer> upload_by_commands(std::string path, std::string content);
+    Task<> download_once(std::string path, Transfer& transfer);
+    Task<> call_or_rejoin(json::object request, Seconds timeout, Attempt& attempt);
     Task<> fetch_reply(std::string id, json::value& reply);
     Task<> call_off_unless(const bool& over, std::string id);
 

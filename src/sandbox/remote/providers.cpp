@@ -113,4 +113,18 @@ Task<> note_failure(Task<> task, std::optional<Error>& failure) {
     }
 }
 
+Task<> repeat_if_broken(std::function<Task<>()> attempt, const Options& options) {
+    for (int tries = 1;; ++tries) {
+        try {
+            co_await attempt();
+            co_return;
+        } catch (const Error& error) {
+            if (!is_broken_connection(error) || tries > options.retries) {
+                throw;
+            }
+        }
+        co_await base::sleep_for(Seconds(0.5 * tries));
+    }
+}
+
 } // namespace mathsolver::sandbox

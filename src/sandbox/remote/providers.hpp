@@ -36,4 +36,8 @@ std::string remedy_for_lack(const Options& options, std::string_view missing);
 /// What stopped the task, if anything did. Only cancellation is thrown.
 Task<> note_failure(Task<> task, std::optional<Error>& failure);
 
+/// Tries again after a broken connection, up to Options::retries times. Only for what can be done
+/// twice without harm.
+Task<> repeat_if_broken(std::function<Task<>()> attempt, const Options& options);
+
 } // namespace mathsolver::sandbox

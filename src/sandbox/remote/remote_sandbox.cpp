@@ -32,7 +32,7 @@ public:
         }
         json::value reply = json::object();
         const Action action = [&](ProviderShell& shell) {
-            return shell.call(request, timeout, reply);
+            return base::store_in(reply, shell.call(request, timeout));
         };
         co_await perform(action, purpose);
         co_return reply;
@@ -145,17 +145,10 @@ private:
     Task<> try_image(Lease& lease) {
         ProviderShell shell(lease);
         Execution found;
-        std::optional<Error> failure;
-        for (int tries = 0;
-             tries == 0 || (failure && is_broken_connection(*failure) && tries <= options_.retries);
-             ++tries) {
-            co_await base::sleep_for(Seconds(0.5 * tries));
-            co_await note_failure(
-                base::store_in(found, shell.execute(package_probe(), Seconds(60))), failure);
-        }
-        if (failure) {
-            throw Error(*failure);
-        }
+        const std::function<Task<>()> probe = [&] {
+            return base::store_in(found, shell.execute(package_probe(), Seconds(60)));
+        };
+        co_await repeat_if_broken(probe, options_);
         const std::string missing = missing_packages(found.output);
         fleet_->image_is_good = missing.empty();
         if (!missing.empty()) {

@@ -1,6 +1,7 @@
 // Where a key may go, and what is never sent twice.
 
 #include "base/redactor.hpp"
+#include "sandbox/runtime.hpp"
 #include "support/stand_in.hpp"
 
 #include <cstdlib>
@@ -102,6 +103,39 @@ TEST_CASE("a command that may have started is never sent again, and its reply is
         CHECK(driver.run("echo later >> log; cat log") == "once\nlater\n");
         CHECK(provider.made() == 1);
     });
+}
+
+TEST_CASE("copying or reading a file is done again if the provider fails") {
+    on_every_provider([](const StandIn& provider) {
+        Driver driver(provider);
+        driver.run("true");
+        Sandbox& box = *driver.sandbox;
+        for (const json::value& action : json::array{500, "drop"}) {
+            const std::string content = "after " + base::write_json(action).substr(1, 2);
+            CAPTURE(content);
+            provider.fault("execute", action);
+            CHECK(driver.loop.get(box.upload("/tmp/file", content)).error == "");
+            provider.fault("execute", action);
+            CHECK(driver.loop.get(box.download("/tmp/file")).content == content);
+            provider.fault("execute", action);
+            const json::object read{{"op", "read"}, {"path", "/tmp/file"}};
+            const json::value reply = driver.loop.get(sandbox::call_runtime(box, read, Seconds(9)));
+            CHECK(base::write_json(reply) == Has(content));
+        }
+    });
+}
+
+TEST_CASE("a copy that keeps failing is given up, with the provider's reason") {
+    const StandIn provider("e2b");
+    Driver driver(provider);
+    driver.options.retries = 1;
+    driver.run("true");
+    const std::int64_t before = provider.requests("execute");
+    provider.fault("execute", 500, 99);
+    Sandbox& box = *driver.sandbox;
+    CHECK(error_from([&] { driver.loop.get(box.download("/tmp/f")); }).what() == Has("500"));
+    CHECK(provider.requests("execute") == before + 2);
+    CHECK(error_from([&] { driver.loop.get(box.upload("/tmp/f", "x")); }).what() == Has("500"));
 }
 
 TEST_CASE("a command that is cancelled is killed, and the sandbox goes on") {
