@@ -2,8 +2,6 @@
 
 #include "base/text.hpp"
 
-#include <mathsolver/error.hpp>
-
 #include <fcntl.h>
 #include <fmt/core.h>
 
@@ -17,10 +15,10 @@ namespace fs = std::filesystem;
 
 void cannot_write(const fs::path& folder, int code) {
     const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
-    throw Error(ErrorKind::output,
-                fmt::format("Cannot write to {} ({}). {} another folder with --out.",
-                            printable(folder.string()), std::generic_category().message(code),
-                            full ? "Free some space, or choose" : "Choose"));
+    throw WriteError(fmt::format("Cannot write to {} ({}). {} another folder with --out.",
+                                 printable(folder.string()), std::generic_category().message(code),
+                                 full ? "Free some space, or choose" : "Choose"),
+                     code);
 }
 
 void make_folder(const fs::path& folder) {

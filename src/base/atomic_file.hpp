@@ -2,13 +2,26 @@
 
 #include "base/descriptor.hpp"
 
+#include <mathsolver/error.hpp>
+
 #include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
 
-// Everything here blocks, and throws Error with ErrorKind::output.
+// Everything here blocks, and throws WriteError.
 namespace mathsolver::base {
+
+/// Its remedy is --out. Whoever writes elsewhere catches it, and gives the right one.
+class WriteError : public Error {
+public:
+    WriteError(const std::string& message, int code)
+        : Error(ErrorKind::output, message), code_(code) {}
+    [[nodiscard]] int code() const { return code_; }
+
+private:
+    int code_;
+};
 
 /// For the `errno` value `code`.
 [[noreturn]] void cannot_write(const std::filesystem::path& folder, int code);

@@ -158,7 +158,14 @@ private:
             co_return;
         }
         const std::function<void()> save = [&] { file = saved(transfer.content, path, file); };
-        co_await base::run_blocking(save);
+        try {
+            co_await base::run_blocking(save);
+        } catch (const base::WriteError& error) {
+            throw Error(error.kind(),
+                        fmt::format("Cannot save the file to {} ({}). Name another place for it.",
+                                    base::printable(file.empty() ? "." : file.string()),
+                                    std::strerror(error.code())));
+        }
         print({{"path", file.string()}, {"bytes", transfer.content.size()}}, file.string());
     }
 

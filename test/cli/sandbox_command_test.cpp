@@ -43,6 +43,8 @@ TEST_CASE_FIXTURE(ByHand, "a named sandbox keeps its files until it is deleted")
     CHECK(sandbox({"download", "--name", "n", "/tmp/none", "copy"}) == 1);
     CHECK(err == Has("file_not_found"));
     CHECK(read_file(folder.path() / "copy") == bytes);
+    CHECK(sandbox({"download", "--name", "n", "/tmp/copy", "copy/below"}) != 0);
+    CHECK(err == Has("copy/below (Not a directory). Name another place"));
     CHECK(sandbox({"download", "--name", "other", "/tmp/copy"}) == 2);
 
     CHECK(sandbox({"list", "--json"}) == 0);

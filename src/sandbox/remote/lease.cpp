@@ -287,10 +287,11 @@ Task<> Lease::end() {
     }
     entry_.reset();
     if (failure) {
-        throw Error(ErrorKind::sandbox,
-                    fmt::format("The sandbox {0} could not be deleted, and may cost money until it "
-                                "expires. {1} Try: mathsolver sandbox delete {0}",
-                                note_.name, failure->what()));
+        throw Error(
+            ErrorKind::sandbox,
+            fmt::format("The sandbox {0}{1} could not be deleted, and may cost money until it "
+                        "expires. {2} Try: mathsolver sandbox delete {0}",
+                        note_.name, unanswered_ ? ", if it was made," : "", failure->what()));
     }
 }
 

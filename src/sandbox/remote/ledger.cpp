@@ -156,16 +156,20 @@ std::optional<Note> LedgerEntry::read() const {
 }
 
 void LedgerEntry::write(const Note& note) const {
-    base::AtomicFile file(folder_);
-    file.append(base::write_json(json::object{{"format", note_format},
-                                              {"name", note.name},
-                                              {"remote_name", note.remote_name},
-                                              {"provider", note.provider},
-                                              {"endpoint", note.endpoint},
-                                              {"image", note.image},
-                                              {"command", note.command},
-                                              {"expires", note.expires}}));
-    file.publish_over(folder_ / note_file);
+    try {
+        base::AtomicFile file(folder_);
+        file.append(base::write_json(json::object{{"format", note_format},
+                                                  {"name", note.name},
+                                                  {"remote_name", note.remote_name},
+                                                  {"provider", note.provider},
+                                                  {"endpoint", note.endpoint},
+                                                  {"image", note.image},
+                                                  {"command", note.command},
+                                                  {"expires", note.expires}}));
+        file.publish_over(folder_ / note_file);
+    } catch (const base::WriteError& error) {
+        cannot_note(error.code());
+    }
 }
 
 void LedgerEntry::forget() {

@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "sandbox/remote/fleet.hpp"
 #include "sandbox/remote/provider_shell.hpp"
 #include "sandbox/remote/providers.hpp"
@@ -93,7 +94,8 @@ private:
             } catch (const Gone&) {
                 use.reset();
             }
-            co_await retire(lease);
+            std::optional<Error> ignored; // There is nothing left to delete but its note.
+            co_await retire(lease, ignored);
         }
         throw Error(ErrorKind::sandbox,
                     fmt::format("The sandbox at {} ended as soon as it was made. Check the image, "
@@ -138,8 +140,11 @@ private:
             throw Gone();
         }
         lease->disown();
-        co_await retire(lease);
-        throw Error(ErrorKind::sandbox, failure->what());
+        std::optional<Error> undeleted;
+        co_await retire(lease, undeleted);
+        std::string warning = undeleted ? fmt::format(" {}", undeleted->what()) : "";
+        base::replace_all(warning, fmt::format(" {}", failure->what()), ""); // Often one cause.
+        throw Error(ErrorKind::sandbox, failure->what() + warning);
     }
 
     Task<> try_image(Lease& lease) {
@@ -159,12 +164,11 @@ private:
     }
 
     /// If it cannot be deleted, its note and its TTL remain.
-    Task<> retire(std::shared_ptr<Lease> lease) {
+    Task<> retire(std::shared_ptr<Lease> lease, std::optional<Error>& failure) {
         if (lease_ == lease) {
             lease_.reset();
         }
-        std::optional<Error> ignored;
-        co_await base::uncancellable(note_failure(lease->end(), ignored));
+        co_await base::uncancellable(note_failure(lease->end(), failure));
     }
 
     asio::any_io_executor executor_;

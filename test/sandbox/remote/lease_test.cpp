@@ -1,5 +1,6 @@
 // However a solve ends, no sandbox is left; and while it lasts, none is lost.
 
+#include "sandbox/runtime.hpp"
 #include "support/batch_scene.hpp"
 #include "support/stand_in.hpp"
 
@@ -199,6 +200,32 @@ TEST_CASE("one that cannot be deleted costs no answer, stays noted, and is recla
         CHECK(scene.by_hand({"list", "--json"}) == 0);
         CHECK(scene.printed.empty());
     });
+}
+
+TEST_CASE("one that fails to start and cannot be deleted is named in the error") {
+    const StandIn provider("e2b");
+    Driver driver(provider);
+    driver.options.retries = 0;
+    std::string expected = " could not be deleted";
+    SUBCASE("after it was made") {
+        provider.fault("execute", 500);
+        provider.fault("delete", 500);
+    }
+    SUBCASE("with no word of whether it was made") {
+        provider.fault("any", "drop", 9);
+        expected = ", if it was made," + expected;
+    }
+    const std::string error =
+        error_from([&] {
+            driver.sandbox = open_sandbox(driver.loop.io.get_executor(), driver.options);
+            const json::object request{{"op", "find_inputs"},
+                                       {"session", json::object{{"name", "s"}, {"shared", false}}}};
+            driver.loop.get(sandbox::call_runtime(*driver.sandbox, request, Seconds(60)));
+        }).what();
+    CHECK(provider.boxes().size() == 1);
+    CHECK(error == Has(expected));
+    CHECK(error == Has("Try: mathsolver sandbox delete mathsolver-"));
+    CHECK(occurrences(error, "closed the connection") <= 1);
 }
 
 TEST_CASE("every command warns of a sandbox that it could not delete") {
