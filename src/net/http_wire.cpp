@@ -17,6 +17,7 @@ namespace beast = boost::beast;
 namespace http = beast::http;
 
 constexpr std::uint32_t max_head_size = 64U << 10;
+constexpr std::string_view shortest_last_chunk = "0\r\n\r\n";
 
 class Parser final : public http::basic_parser<false> {
 public:
@@ -108,6 +109,10 @@ void ResponseParser::feed(std::string_view bytes, std::string& body) {
     auto& [parser, unparsed] = *state_;
     if (!unparsed.empty()) {
         bytes = unparsed.append(bytes);
+        // Beast asserts that a last chunk which it is shown again is whole, and none is shorter.
+        if (parser->is_header_done() && bytes.size() < shortest_last_chunk.size()) {
+            return;
+        }
     }
     body.reserve(body.size() + bytes.size()); // Spares it a copy for each doubling.
     while (!bytes.empty() && !parser->is_done()) {

@@ -21,6 +21,29 @@ TEST_CASE("a chunked response after an informational one, at every split") {
     }
 }
 
+TEST_CASE("the shortest chunked bodies, cut at any two places") {
+    const std::vector<std::pair<std::string_view, std::string_view>> bodies{
+        {"0\r\n\r\n", ""},
+        {"00\r\n\r\n", ""},
+        {"0\r\nA: b\r\n\r\n", ""},
+        {"1\r\nx\r\n0\r\n\r\n", "x"}};
+    for (const auto& [bytes, expected] : bodies) {
+        for (std::size_t second = 0; second < bytes.size(); ++second) {
+            for (std::size_t first = 0; first <= second; ++first) {
+                std::string body;
+                net::ResponseParser parser;
+                parser.feed("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n", body);
+                parser.feed(bytes.substr(0, first), body);
+                parser.feed(bytes.substr(first, second - first), body);
+                CHECK_FALSE(parser.done());
+                parser.feed(bytes.substr(second), body);
+                CHECK(parser.reusable());
+                CHECK(body == expected);
+            }
+        }
+    }
+}
+
 TEST_CASE("what is not HTTP is refused") {
     std::string body;
     CHECK(error_from([&] { net::ResponseParser().feed("SSH-2.0-OpenSSH\r\n\r\n", body); }).kind() ==
