@@ -1,13 +1,16 @@
 #include "solver/conversation_file.hpp"
 
 #include "base/atomic_file.hpp"
+#include "base/descriptor.hpp"
 #include "base/read_file.hpp"
 #include "base/text.hpp"
 #include "report/layout.hpp"
 #include "report/read_record.hpp"
 #include "report/record.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 
 namespace mathsolver::solver {
 namespace {
@@ -17,6 +20,29 @@ constexpr std::string_view conversations_folder = "conversations";
 std::filesystem::file_time_type time_written(const std::filesystem::path& file) {
     std::error_code missing;
     return std::filesystem::last_write_time(file, missing);
+}
+
+std::string read_text(const std::filesystem::path& file) {
+    return base::read_text_file(file, "the conversation", 1024);
+}
+
+std::size_t digest_of(std::string_view text) {
+    return std::hash<std::string_view>()(text);
+}
+
+/// A lock on the file, unless another process has replaced it or is about to. The content decides,
+/// because two writes within one tick of the file system's clock have the same time.
+base::Descriptor lock_if_unchanged(const std::filesystem::path& file, std::size_t digest) {
+    base::Descriptor lock(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+    // Some cluster file systems have no locks, and do without.
+    if (!lock.is_open() || (::flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)) {
+        return {};
+    }
+    try {
+        return digest_of(read_text(file)) == digest ? std::move(lock) : base::Descriptor();
+    } catch (const Error&) {
+        return {};
+    }
 }
 
 } // namespace
@@ -43,9 +69,8 @@ std::filesystem::path ConversationFile::latest_in(const std::filesystem::path& o
 }
 
 SavedConversation ConversationFile::read(const std::filesystem::path& file) {
-    const auto written = time_written(file);
-    const auto stored =
-        base::parse_json(base::read_text_file(file, "the conversation", 1024)).value_or(nullptr);
+    const auto text = read_text(file);
+    const auto stored = base::parse_json(text).value_or(nullptr);
     const auto format = base::integer_field(stored, "format");
     if (format > report::format_version) {
         throw Error(ErrorKind::invalid_input,
@@ -67,13 +92,14 @@ SavedConversation ConversationFile::read(const std::filesystem::path& file) {
     }
     conversation.thread = base::field(stored, "thread");
     path_ = file;
-    written_ = written;
+    digest_ = digest_of(text);
     return conversation;
 }
 
 void ConversationFile::write(const SavedConversation& conversation,
                              const std::filesystem::path& out) {
-    const bool is_ours = !path_.empty() && time_written(path_) == written_;
+    const auto lock = lock_if_unchanged(path_, digest_);
+    const bool is_ours = lock.is_open();
     const report::Layout layout(out, conversation.solutions.front().problem,
                                 std::chrono::system_clock::now());
     const auto wanted = is_ours ? path_ : out / conversations_folder / layout.record().filename();
@@ -95,14 +121,15 @@ void ConversationFile::write(const SavedConversation& conversation,
     }
     stored.close(']').name("thread").value(conversation.thread).close('}');
 
+    const auto text = std::move(stored).finish() + "\n";
     base::AtomicFile file(folder);
-    file.append(std::move(stored).finish() + "\n");
+    file.append(text);
     if (is_ours) {
         file.publish_over(path_);
     } else {
         path_ = file.publish_near(wanted);
     }
-    written_ = time_written(path_);
+    digest_ = digest_of(text);
 }
 
 } // namespace mathsolver::solver

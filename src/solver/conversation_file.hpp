@@ -29,7 +29,7 @@ public:
 
 private:
     std::filesystem::path path_;
-    std::filesystem::file_time_type written_;
+    std::size_t digest_ = 0; ///< Of what was last read or written.
 };
 
 } // namespace mathsolver::solver

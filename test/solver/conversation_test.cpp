@@ -1,6 +1,8 @@
 #include "base/text.hpp"
 #include "support/sandboxes.hpp"
 
+#include <sys/file.h>
+
 namespace mathsolver::test {
 namespace {
 
@@ -352,13 +354,37 @@ TEST_CASE_FIXTURE(Talk, "two processes that continue one conversation lose nothi
     ask("first");
     Conversation other(Solver(loop.io.get_executor(), options));
     loop.run(other.resume(conversation().file()));
+    const auto written = fs::last_write_time(conversation().file());
     ask("second here");
+    fs::last_write_time(conversation().file(), written); // As within one tick of a coarse clock.
     loop.get(other.ask("second there"));
     CHECK(read_file(conversation().file()) == Has("second here"));
     CHECK(read_file(other.file()) == Has("second there"));
     CHECK(read_file(other.file()) != Has(dummy_key));
     reopen();
     CHECK(conversation().solutions().back().problem == "second there");
+}
+
+TEST_CASE_FIXTURE(Talk, "a conversation's file is replaced only if nobody else has a hand on it") {
+    ask("first");
+    const fs::path file = conversation().file();
+    fs::last_write_time(file, fs::last_write_time(file) - std::chrono::hours(1));
+    ask("second");
+    CHECK(conversation().file() == file);
+
+    const base::Descriptor held(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
+    SUBCASE("another process is about to replace it") {
+        REQUIRE(::flock(held.get(), LOCK_EX | LOCK_NB) == 0);
+    }
+    SUBCASE("it is no longer text") {
+        fs::rename(folder.write("other", "\xFF"), file);
+    }
+    const auto before = read_file(file);
+    ask("third");
+    CHECK(read_file(file) == before);
+    CHECK(seen<Notice>().empty());
+    reopen();
+    CHECK(conversation().solutions().size() == 3);
 }
 
 TEST_CASE_FIXTURE(Talk, "what cannot be resumed is refused, and the conversation stays usable") {
