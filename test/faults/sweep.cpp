@@ -79,7 +79,7 @@ public:
         try_point(0);
         census_.emplace(); // Only now, as a first use may set up what lasts for the process.
         const int total = fault_.chances();
-        const int stride = is_exhaustive ? 1 : std::max((total + samples - 1) / samples, 1);
+        const int stride = is_exhaustive ? 1 : 1 + std::max(total - 1, 0) / samples;
         const std::string words = seed + scenario_.name + fault_.name;
         std::seed_seq seeds(words.begin(), words.end());
         int point = 1 + static_cast<int>(std::mt19937(seeds)() % static_cast<unsigned>(stride));
