@@ -163,6 +163,9 @@ struct BatchSummary {
     std::string run{}; ///< A name for the model and its settings, under which the files are kept.
 
     std::size_t unreadable = 0; ///< They count as wrong.
+
+    /// Why `document` is Markdown, and not in the format that was asked for.
+    std::optional<Error> conversion_error{};
 };
 
 /// Solves what earlier runs have not, then writes the results, the table and the document.

@@ -127,7 +127,7 @@ struct Options {
     int math_memory = 2048;       ///< MiB, for one SymPy process.
 
     std::filesystem::path out = "math_solver_output";
-    std::string format = "md";             ///< Of reports: `md` or `html`.
+    std::string format = "md";             ///< `md`, `html`, `tex`, `pdf`, `docx` or `ipynb`.
     bool code = true;                      ///< Whether reports show the code.
     std::filesystem::path report_template; ///< Replaces our layout of a report.
 
@@ -155,6 +155,11 @@ struct Options {
     std::string second_opinion = "auto";
     std::string second_model; ///< At the same provider. Empty means `model`.
     Seconds second_grace{30}; ///< How long a finished solution waits for the second opinion.
+
+    // See docs/handouts.md.
+    bool answers_only = false;    ///< Reports are the key: each answer, and whether it is verified.
+    std::filesystem::path pandoc; ///< Empty finds one.
+    Seconds convert_timeout{300}; ///< For making one `tex`, `pdf`, `docx` or `ipynb` document.
 };
 
 } // namespace mathsolver
