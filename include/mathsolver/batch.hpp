@@ -176,6 +176,22 @@ boost::asio::awaitable<BatchSummary> solve_batch(const Solver& solver, BatchOpti
 boost::asio::awaitable<BatchSummary> solve_batch(const Solver& solver, BatchOptions options,
                                                  BatchObserver observer);
 
+/// For any completion token, from any thread: see completion.hpp. Completes with
+/// `(std::exception_ptr, BatchSummary)`. It may outlive the Solver, and keeps the observer until
+/// just before the handler runs. Terminal cancellation leaves a batch that can be resumed.
+template <typename Token>
+auto async_solve_batch(const Solver& solver, BatchOptions options, Token&& token) {
+    return detail::initiate(solver.get_executor(), solve_batch(solver, std::move(options)),
+                            std::forward<Token>(token));
+}
+template <typename Token>
+auto async_solve_batch(const Solver& solver, BatchOptions options, BatchObserver observer,
+                       Token&& token) {
+    return detail::initiate(solver.get_executor(),
+                            solve_batch(solver, std::move(options), std::move(observer)),
+                            std::forward<Token>(token));
+}
+
 /// One line of JSON each, as `--json` prints them.
 std::string to_json(const BatchResult& result);
 std::string to_json(const BatchSummary& summary);

@@ -37,11 +37,58 @@ public:
     boost::asio::awaitable<void> close();
     boost::asio::awaitable<void> close(Observer observer);
 
-    /// What came of each question so far, without `messages`.
+    /// What came of each question so far, without `messages`, `report_text` and files' `content`.
     [[nodiscard]] const std::vector<Solution>& solutions() const;
 
     /// Where it is saved. Empty until something has been answered.
     [[nodiscard]] const std::filesystem::path& file() const;
+
+    using executor_type = Solver::executor_type;
+
+    /// The Solver's. Any thread may ask.
+    [[nodiscard]] executor_type get_executor() const noexcept;
+
+    // The same calls for any completion token, from any thread: see completion.hpp. Start one when
+    // the last has completed, and read `solutions()` and `file()` only in between.
+
+    /// Completes with `(std::exception_ptr)`. It may outlive the Conversation. Terminal
+    /// cancellation leaves the conversation as it was.
+    template <typename Token> auto async_resume(Token&& token) {
+        return detail::initiate(get_executor(), resume(), std::forward<Token>(token));
+    }
+    template <typename Token> auto async_resume(std::filesystem::path file, Token&& token) {
+        return detail::initiate(get_executor(), resume(std::move(file)),
+                                std::forward<Token>(token));
+    }
+
+    /// Completes with `(std::exception_ptr)`. It may outlive the Conversation. Terminal
+    /// cancellation leaves the file unattached.
+    template <typename Token> auto async_attach(std::filesystem::path file, Token&& token) {
+        return detail::initiate(get_executor(), attach(std::move(file)),
+                                std::forward<Token>(token));
+    }
+
+    /// Completes with `(std::exception_ptr, Solution)`. Lifetime and cancellation are those of
+    /// Solver::async_solve, and another question may follow.
+    template <typename Token> auto async_ask(std::string question, Token&& token) {
+        return detail::initiate(get_executor(), ask(std::move(question)),
+                                std::forward<Token>(token));
+    }
+    template <typename Token>
+    auto async_ask(std::string question, Observer observer, Token&& token) {
+        return detail::initiate(get_executor(), ask(std::move(question), std::move(observer)),
+                                std::forward<Token>(token));
+    }
+
+    /// Completes with `(std::exception_ptr)`. It may outlive the Conversation. Cancellation does
+    /// not cut it short.
+    template <typename Token> auto async_close(Token&& token) {
+        return detail::initiate(get_executor(), close(), std::forward<Token>(token));
+    }
+    template <typename Token> auto async_close(Observer observer, Token&& token) {
+        return detail::initiate(get_executor(), close(std::move(observer)),
+                                std::forward<Token>(token));
+    }
 
     class State;
 

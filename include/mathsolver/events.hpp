@@ -85,4 +85,7 @@ using Event =
 /// Called in order, on the Solver's executor. It must not block. If it throws, the solve fails.
 using Observer = std::function<void(const Event&)>;
 
+/// One line of JSON, whose `type` names the alternative: see docs/library.md.
+std::string to_json(const Event& event);
+
 } // namespace mathsolver

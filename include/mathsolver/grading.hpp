@@ -49,6 +49,9 @@ struct Grade {
     std::string note{}; ///< For people: why it is unreadable, say, or that `+ C` is missing.
 };
 
+/// One line of JSON, with a field for each member.
+std::string to_json(const Grade& grade);
+
 /// Which fields of a file to read, with dots for nested ones. Empty ones are found by their
 /// usual names.
 struct FieldNames {

@@ -2,6 +2,7 @@
 
 #include <mathsolver/batch.hpp>
 #include <mathsolver/comparison.hpp>
+#include <mathsolver/completion.hpp>
 #include <mathsolver/conversation.hpp>
 #include <mathsolver/error.hpp>
 #include <mathsolver/events.hpp>

@@ -57,6 +57,9 @@ struct File {
     std::string name;           ///< As the code named it. Untrusted: never use it as a path.
     std::filesystem::path path; ///< Where it was saved. Empty if it was not.
     std::optional<std::string> error;
+
+    /// Its bytes, if Options::store is off and there is no `error`.
+    std::optional<std::string> content{};
 };
 
 /// Summed over all requests, broken ones included.
@@ -134,6 +137,9 @@ struct Solution {
     /// The problem in full, as it was read from a picture or from the earlier questions.
     /// If there is one, it is what the answer was tested against. Markdown, untrusted.
     std::string transcription;
+
+    /// The report itself, if Options::store is off and there was something to report.
+    std::string report_text;
 };
 
 std::string_view to_string(EngineKind engine);
@@ -143,5 +149,8 @@ std::string_view to_string(Basis basis);
 
 /// One line of JSON, as `--json` prints it: see docs/formats.md.
 std::string to_json(const Solution& solution);
+
+/// One line of JSON, as a solution's `check` is written.
+std::string to_json(const Check& check);
 
 } // namespace mathsolver
