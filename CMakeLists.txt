@@ -61,6 +61,8 @@ endif()
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src"
      src/*.py src/*.lark src/*.md src/*.html src/*.css src/*.js src/*.sh src/*.csv)
+# Python's own way in to the same workers, which the program never runs.
+list(FILTER embedded EXCLUDE REGEX "^python/mathsolver/")
 list(APPEND embedded ../scripts/requirements.txt ../scripts/requirements-proof.txt
      ../scripts/requirements-tables.txt)
 list(JOIN embedded "|" embedded_names)

@@ -1,0 +1,3 @@
+"""Solves mathematics, checks anybody's answer, and grades answers against a key."""
+
+__version__ = "0.1.0"
