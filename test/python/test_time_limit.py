@@ -4,7 +4,14 @@ from contextlib import suppress
 
 import pytest
 
+from mathsolver_cas import time_limit as limits
 from mathsolver_cas.time_limit import OutOfTime, time_limit
+
+
+@pytest.fixture(autouse=True, params=[limits._IntervalTimer, limits._ThreadTimer])
+def timer(request, monkeypatch):
+    monkeypatch.setattr(limits, "_timer", request.param())
+    return limits._timer
 
 
 def spin():
@@ -13,10 +20,11 @@ def spin():
             sum(range(1000))
 
 
-def test_a_body_that_catches_every_exception_is_still_stopped():
+def test_a_body_that_catches_every_exception_is_still_stopped(timer):
     with pytest.raises(OutOfTime), time_limit(0.02):
         spin()
     assert signal.getitimer(signal.ITIMER_PROF) == (0, 0)
+    assert timer.left() == 0
 
 
 def test_an_outer_limit_outlives_an_inner_one():

@@ -1,23 +1,23 @@
 """Runs Giac, an optional second computer algebra system, as an outside program."""
 
-import resource
 import shutil
 import subprocess
+import sys
 import tempfile
 from functools import cache
 from pathlib import Path
 
-_LIMITS = {
-    resource.RLIMIT_CPU: 4,
-    resource.RLIMIT_AS: 1 << 30,
-    resource.RLIMIT_FSIZE: 1 << 16,
-    resource.RLIMIT_CORE: 0,
-}
+_LIMITS = {"RLIMIT_CPU": 4, "RLIMIT_AS": 1 << 30, "RLIMIT_FSIZE": 1 << 16, "RLIMIT_CORE": 0}
 _WALL_SECONDS = 20
 
 
+def _program() -> str | None:
+    """Windows cannot hold it to its limits."""
+    return None if sys.platform == "win32" else shutil.which("giac")
+
+
 def is_installed() -> bool:
-    return shutil.which("giac") is not None
+    return _program() is not None
 
 
 @cache
@@ -30,9 +30,15 @@ def run(argument: str) -> str | None:
 
     It stays in the caller's process group, so that it ends when a worker is stopped.
     """
-    program = shutil.which("giac")
+    program = _program()
     if program is None:
         return None
+    import resource
+
+    def limit() -> None:
+        for kind, most in _LIMITS.items():
+            resource.setrlimit(getattr(resource, kind), (most, most))
+
     try:
         # Giac reads settings from its home, and leaves files in its working folder.
         with tempfile.TemporaryDirectory(prefix="mathsolver-giac-") as folder:
@@ -45,7 +51,7 @@ def run(argument: str) -> str | None:
                     stderr=subprocess.DEVNULL,
                     cwd=folder,
                     env={"HOME": folder, "GIAC_HOME": folder, "TMPDIR": folder},
-                    preexec_fn=_limit,
+                    preexec_fn=limit,
                     timeout=_WALL_SECONDS,
                     check=True,
                 )
@@ -53,8 +59,3 @@ def run(argument: str) -> str | None:
     except (OSError, subprocess.SubprocessError):
         return None
     return lines[-1] if lines else None
-
-
-def _limit() -> None:
-    for kind, most in _LIMITS.items():
-        resource.setrlimit(kind, (most, most))
