@@ -19,6 +19,13 @@ _REPEAT_SECONDS = 0.25
 class OutOfTime(Exception):
     """The body of a `time_limit` ran out of time."""
 
+    count = 0
+    """Of all so far. It tells a cache that a result may be different on a faster day."""
+
+    def __init__(self, *arguments: object) -> None:
+        super().__init__(*arguments)
+        OutOfTime.count += 1
+
 
 class _Alarm(BaseException):
     """Not an Exception, so that it passes through the libraries' own handlers."""

@@ -7,10 +7,11 @@ import gc
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from importlib import import_module
-from typing import Any, TextIO, get_args, get_type_hints
+from typing import Any, BinaryIO, TextIO, get_args, get_type_hints
 
 from .conventions import Conventions
 
@@ -18,6 +19,19 @@ Message = dict[str, Any]
 
 _LONGEST_ERROR = 300
 _OPTIONAL = {"matplotlib": "matplotlib", "flint": "python-flint", "z3": "z3-solver"}
+
+# Modules to import and requests to answer ahead of time. A real request waits for the step that is
+# under way, so each is short, and what every request needs comes first.
+_EQUATION = {"question": "solve x^2 - 5x + 6 = 0", "answer": "x = 2, 3"}
+_REHEARSALS: dict[str, list[str | Message]] = {
+    "solve": ["sympy", ".formula", {"op": "solve", **_EQUATION}],
+    "check": ["sympy", ".checking", {"op": "check", **_EQUATION}],
+    "steps": [".steps", {"op": "steps", "working": "2x = 4\nx = 2"}],
+    "plot": ["numpy", "matplotlib", "matplotlib.figure", {"op": "solve", "question": "plot x^2"}],
+}
+_rehearsals: list[str | Message] = []
+# One request is often followed at once by another, as a solve is by its check.
+_QUIET_SECONDS = 0.25
 
 # The formula engine checks its own answer, and the next request usually asks for that check.
 _just_checked: dict[tuple[str, str, Conventions], Message] = {}
@@ -118,10 +132,12 @@ def _steps(request: Message) -> Message:
 
 def _grade(request: Message) -> Message:
     from .grading import grade
+    from .time_limit import OutOfTime
 
     tolerance = request.get("tolerance") or 0
     if type(tolerance) not in (int, float) or not 0 <= tolerance < 1:
         raise ValueError('"tolerance" must be a number from 0 to below 1')
+    time_outs = OutOfTime.count
     result = grade(
         _text(request, "expected"),
         given=_optional_text(request, "given"),
@@ -130,10 +146,29 @@ def _grade(request: Message) -> Message:
         tolerance=tolerance,
         question_decides=request.get("question_decides") is True,
     )
-    remarks = {"unreadable": result.unreadable, "note": result.note}
+    timed_out = OutOfTime.count != time_outs
+    remarks = {"unreadable": result.unreadable, "note": result.note, "timed_out": timed_out}
     return {"correct": result.correct, "given": result.given} | {
         name: value for name, value in remarks.items() if value
     }
+
+
+def _group(request: Message) -> Message:
+    from .grading.grouping import groups_of
+
+    answers = request.get("answers")
+    if not (isinstance(answers, list) and all(isinstance(each, str) for each in answers)):
+        raise ValueError('"answers" must be a list of texts')
+    return {"groups": groups_of(answers, _optional_text(request, "problem") or "")}
+
+
+def _warm_up(request: Message) -> Message:
+    """Replies at once. The work is done while no request is waiting."""
+    kinds = request.get("for")
+    if not (isinstance(kinds, list) and all(kind in _REHEARSALS for kind in kinds)):
+        raise ValueError(f'"for" must be a list of {", ".join(_REHEARSALS)}')
+    _rehearsals[:] = [step for kind in kinds for step in _REHEARSALS[kind]]
+    return {}
 
 
 def _second_opinion(request: Message) -> Message:
@@ -182,6 +217,8 @@ _OPERATIONS: dict[str, Callable[[Message], Message]] = {
     "solve": _solve,
     "check": _check,
     "grade": _grade,
+    "group": _group,
+    "warm_up": _warm_up,
     "classify": _classify,
     "steps": _steps,
     "hint": _hint,
@@ -205,6 +242,26 @@ def reply_to(line: str | bytes) -> Message:
         return {"error": " ".join(f"{type(error).__name__}: {error}".split())[:_LONGEST_ERROR]}
 
 
+def _rehearse(requests: BinaryIO, after: float) -> None:
+    from select import select
+
+    while _rehearsals and not select([requests], [], [], after)[0]:
+        step, after = _rehearsals.pop(0), 0
+        if isinstance(step, str):
+            with suppress(Exception):  # The request that needs it will say what is wrong.
+                import_module(step, __package__)
+        else:
+            reply_to(json.dumps(step))
+
+
+def _rehearsing_between(requests: BinaryIO) -> Iterator[bytes]:
+    for line in requests:
+        is_planned = bool(_rehearsals)
+        yield line
+        if _rehearsals:
+            _rehearse(requests, _QUIET_SECONDS if is_planned else 0)
+
+
 def serve(requests: Iterable[bytes], replies: TextIO) -> None:
     for line in requests:
         if line.strip():
@@ -217,7 +274,7 @@ def main() -> None:
     # Replies get a descriptor of their own, so that a library's stray print cannot corrupt them.
     with os.fdopen(os.dup(1), "w", encoding="ascii") as replies:
         os.dup2(2, 1)
-        serve(sys.stdin.buffer, replies)
+        serve(_rehearsing_between(sys.stdin.buffer), replies)
 
 
 if __name__ == "__main__":

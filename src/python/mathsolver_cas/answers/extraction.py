@@ -104,7 +104,7 @@ def _boxes_by_part(text: str, boxes: list[Box], order: list[str]) -> dict[str, l
 def _parts(text: str, boxes: list[Box]) -> dict[str, list[Box]]:
     """Nothing if the labels only mark cases on the way to one final answer."""
     last = boxes[-1]
-    if len(_PART.findall(last.content)) > 1:
+    if len(boxes) < 2 or len(_PART.findall(last.content)) > 1:
         return {}
     for order in PART_ORDERS:
         parts = _boxes_by_part(text, boxes, order)
@@ -157,10 +157,13 @@ def _rivals(text: str, earlier: list[Box], run: list[Box]) -> tuple[str, ...]:
     return tuple(rivals)
 
 
-def _final(text: str, boxes: list[Box], end: int) -> Marked:
+def _final(text: str, boxes: list[Box], end: int, bare: bool) -> Marked:
     """The answer among the boxes of a reply, or of a part of it that goes up to `end`."""
     run = _last_run(text, boxes)
     earlier, content = boxes[: -len(run)], _joined(text, run)
+    is_altered = any(box.is_altered for box in run)
+    if bare:
+        return Marked(content, content, is_altered=is_altered)
     start = max(run[0].start - _NEARBY, earlier[-1].end if earlier else 0)
     before, after = text[start : run[0].start], text[run[-1].end : end]
     announced = _announced(after)
@@ -173,21 +176,21 @@ def _final(text: str, boxes: list[Box], end: int) -> Marked:
         implied=implied_remarks(content, before, after[:_NEARBY]),
         subject="" if "=" in content else subject_of(before),
         caption=caption_of(before),
-        is_altered=any(box.is_altered for box in run),
+        is_altered=is_altered,
         is_doubtful=not leads_up_plainly(before) or RETRACTION.search(after) is not None,
         rivals=tuple(dict.fromkeys(each for each in rivals if each != content)),
         last_word=announced.text if announced and announced.text != content else "",
     )
 
 
-def _boxed(text: str, boxes: list[Box]) -> Marked:
+def _boxed(text: str, boxes: list[Box], bare: bool) -> Marked:
     parts = {}
     for label, found in _parts(text, boxes).items():
         end = next((box.start for box in boxes if box.start > found[-1].start), len(text))
         heading = _PART.search(text, found[-1].end, end) if end < len(text) else None
-        parts[label] = _final(text, found, heading.start() if heading else end)
+        parts[label] = _final(text, found, heading.start() if heading else end, bare)
     if not parts:
-        return _final(text, boxes, len(text))
+        return _final(text, boxes, len(text), bare)
     return Marked(
         "; ".join(f"({label}) {part.text}" for label, part in parts.items()),
         "; ".join(f"({label}) {part.in_full}" for label, part in parts.items()),
@@ -197,7 +200,7 @@ def _boxed(text: str, boxes: list[Box]) -> Marked:
     )
 
 
-def _announced(text: str) -> Marked | None:
+def _announced(text: str, bare: bool = False) -> Marked | None:
     """What follows the last "the answer is", up to the end of its clause."""
     for match in reversed(list(_ANNOUNCEMENT.finditer(text))):
         rest = text[match.end() :].lstrip(" \t\n*:")
@@ -206,6 +209,8 @@ def _announced(text: str) -> Marked | None:
         line = rest[: max(end, (rest + "\n").index("\n"))]
         clause = _CLAUSE_END.split(without_delimiters(line), maxsplit=1)[0]
         clause = re.sub(r"(?<![\w)])\*\*|\*\*(?![\w(-])", "", clause).strip(" *")
+        if clause and bare:
+            return Marked(clause, clause)
         if clause:
             said = (without_delimiters(line).partition(clause)[2] + rest[len(line) :])[:_NEARBY]
             may_be_bullet = re.match(r"[ \t*:]*\n\s*- ", text[match.end() :]) is not None
@@ -219,18 +224,22 @@ def _announced(text: str) -> Marked | None:
     return None
 
 
-def marked_answer(text: str) -> Marked | None:
-    """The answer in a box, after ####, or announced."""
+def marked_answer(text: str, bare: bool = False) -> Marked | None:
+    """The answer in a box, after ####, or announced.
+
+    With `bare`, only its `text` and `is_altered` are found, which takes a fraction of the time.
+    """
     text = text[-_TAIL:]
     boxes = boxes_in(text)
-    hashes = [match for match in _HASHES.finditer(text) if not text[match.end() :].strip()]
+    all_hashes = _HASHES.finditer(text) if "####" in text else ()
+    hashes = [match for match in all_hashes if not text[match.end() :].strip()]
     if hashes and (not boxes or boxes[-1].end <= hashes[-1].start()):
         marked = (hashes[-1][1] or hashes[-1][2]).strip()
         if not _ANNOUNCEMENT.search(marked) and (not boxes or re.match(r"[-$\d]", marked)):
             return Marked(marked, marked)
     if boxes:
-        return _boxed(text, boxes)
+        return _boxed(text, boxes, bare)
     if numbered := re.findall(r"^####[ \t]*(-?\$?[\d,./]+)[ \t]*$", text, re.MULTILINE):
         is_retracted = RETRACTION.search(text, text.rindex("####")) is not None
         return Marked(numbered[-1], numbered[-1], is_doubtful=is_retracted)
-    return _announced(text)
+    return _announced(text, bare)

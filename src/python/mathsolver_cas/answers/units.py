@@ -6,24 +6,8 @@ from dataclasses import dataclass
 from ..lazy_patterns import compiled
 from ..notation.vocabulary import FUNCTIONS, GREEK
 from .tidying import WORDS, spoken
+from .unit_words import UNITS
 
-_SPELLINGS = """
-    mm millimeter millimetre|cm centimeter centimetre 厘米|m meter metre 米|
-    km kilometer kilometre 千米 公里|in inch inches|ft foot feet|yd yard|mi mile|mg milligram|
-    g gram 克|kg kilogram kilo 千克 公斤|lb pound|oz ounce|ml milliliter millilitre|
-    l liter litre 升|gal gallon|s sec second 秒|min minute 分钟|h hr hour 小时|day 天|week wk|
-    yr year|° deg degree 度|rad radian|$ dollar usd 美元|¢ cent|€ euro|£|¥ yuan 元|
-    % percent percentage|n newton|j joule|w watt|v volt|hz hertz|pa pascal|unit|
-    ohm|kiloohm kilohm|megaohm megohm|um micrometer micrometre micron|angstrom"""
-_UNITS = {word: names.split()[0] for names in _SPELLINGS.split("|") for word in names.split()}
-_UNITS |= {
-    "mph": "mi/h",
-    "kph": "km/h",
-    "kmh": "km/h",
-    "per": "/",
-    "celsius": "c",
-    "fahrenheit": "f",
-}
 _POWERS = {"square": "^2", "sq": "^2", "cubic": "^3", "cu": "^3"}
 _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _SCALES |= {"trillion": 10**12, "dozen": 12, "万": 10**4, "亿": 10**8}
@@ -51,7 +35,7 @@ class Quantity:
 
 
 def _singular(word: str) -> str:
-    return word if word in _UNITS else re.sub(r"(?<=[a-z]{2})s$", "", word)
+    return word if word in UNITS else re.sub(r"(?<=[a-z]{2})s$", "", word)
 
 
 def _canonical(words: list[str]) -> str:
@@ -64,19 +48,19 @@ def _canonical(words: list[str]) -> str:
             unit += re.sub("[{} ]", "", word).replace("squared", "^2")
         elif word in ("/", "per"):
             unit += "/"
-        elif not unit or unit[-1] == "/" or (word in _UNITS and word != "in") or unit == "°":
-            unit, power = unit + _UNITS.get(word, word) + power, ""
+        elif not unit or unit[-1] == "/" or (word in UNITS and word != "in") or unit == "°":
+            unit, power = unit + UNITS.get(word, word) + power, ""
         else:
             break
     return unit
 
 
 def _is_unit(tail: str, words: list[str], before: str, lone_letters: bool) -> bool:
-    is_call = any(word in FUNCTIONS and (word not in _UNITS or word != words[-1]) for word in words)
+    is_call = any(word in FUNCTIONS and (word not in UNITS or word != words[-1]) for word in words)
     if is_call or words[0] in GREEK:
         return False
     if any(
-        _OPERATIVE.fullmatch(word) for word in words if words[0] not in _UNITS or word != "squared"
+        _OPERATIVE.fullmatch(word) for word in words if words[0] not in UNITS or word != "squared"
     ):
         return words == ["time"]
     if words[0] in "°%" and (words[0] in before or words[1:2] in (["n"], ["k"], ["x"])):
@@ -89,7 +73,7 @@ def _is_unit(tail: str, words: list[str], before: str, lone_letters: bool) -> bo
         spaced = tail[0] == " " and tail.strip()[0] in _LONE_LETTERS
         return bool(after_number and (compound or (lone_letters and spaced)))
     is_word = len(words[0]) > 2 and tail[0] == " " and re.search("[eiou]|.a", words[0])
-    return bool(after_number and (words[0] in _UNITS or is_word))
+    return bool(after_number and (words[0] in UNITS or is_word))
 
 
 def split_unit(text: str, lone_letters: bool) -> Quantity:
@@ -110,14 +94,14 @@ def split_unit(text: str, lone_letters: bool) -> Quantity:
     scale = 1
     while words and words[0] in _SCALES:
         scale *= _SCALES[words.pop(0)]
-    is_known = all(word in _UNITS or word in _POWERS or word[0] in "^/" for word in words)
+    is_known = all(word in UNITS or word in _POWERS or word[0] in "^/" for word in words)
     is_known &= written not in (["M"], ["j"])  # A million, and an engineer's i.
     rest = "" if is_known else " ".join(spoken(tail[0]).split())
     return Quantity(before, unit or _canonical(words) or None, scale, rest)
 
 
 def is_measure(unit: str) -> bool:
-    return re.split(r"[/^]", unit)[0] in _UNITS.values() or len(unit) <= 3
+    return re.split(r"[/^]", unit)[0] in UNITS.values() or len(unit) <= 3
 
 
 def units_agree(first: str | None, second: str | None) -> bool:

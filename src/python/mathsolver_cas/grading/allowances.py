@@ -16,6 +16,9 @@ _MONOTONIC = (
     r"(?:in|de)creasing intervals?|intervals? (?:of|on which|where)[^.?]{0,40}(?:in|de)creas|"
     r"单调递?[增减]区间"
 )
+_LOOSE = r"\bapproximately (?:what|how)\b|\bestimate\b|大约"
+_RATIO = r"\bratio\b|之比|比值"
+_GRAPH = r"\bequation of\b|方程"
 _STATED_PRECISION = r"nearest|decimal|significant|figures?\b|digits?\b|within|accura|精确|保留"
 _DECIMAL = re.compile(r"(-?\d{1,30}(?:\.\d{1,30})?)(\s*%)?")
 
@@ -36,6 +39,10 @@ def _opened(text: str) -> str:
     return text.replace("[", "(").replace("]", ")")
 
 
+def _without_unit_term(ratio: str) -> str:
+    return re.sub(r"^([^:]+):\s*1$", r"\1", ratio)
+
+
 def _is_rounded_from(key: str, given: str) -> bool:
     """To three significant figures or more."""
     ours, theirs = _DECIMAL.fullmatch(key), _DECIMAL.fullmatch(given)
@@ -52,18 +59,36 @@ def is_allowed(expected: str, given: str, problem: str) -> bool:
     for wording, sign in ((_RISING, "<"), (_FALLING, ">")):
         if _says(problem, wording) and sign in key + answer and (chain := _as_chain(key, sign)):
             return chain == _as_chain(answer, sign)
-    is_loose = _says(problem, r"\bapproximately (?:what|how)\b|\bestimate\b|大约")
+    is_loose = _says(problem, _LOOSE)
     return is_loose and not _says(problem, _STATED_PRECISION) and _is_rounded_from(key, answer)
 
 
 def allowed_pairs(expected: str, given: str, problem: str) -> Iterator[tuple[str, str]]:
     """The two in other forms, which are still to be compared."""
     key, answer = tidy(expected), tidy(given)
-    if _says(problem, r"\bratio\b|之比|比值") and (":" in key) != (":" in answer):
-        yield re.sub(r"^([^:]+):\s*1$", r"\1", key), re.sub(r"^([^:]+):\s*1$", r"\1", answer)
+    if _says(problem, _RATIO) and (":" in key) != (":" in answer):
+        yield _without_unit_term(key), _without_unit_term(answer)
     # Books differ on whether such an interval takes its ends.
     if _says(problem, _MONOTONIC) and not re.search("[{}]\\s*$|∪", key + answer):
         yield _opened(key), _opened(answer)
-    is_graph = _says(problem, r"\bequation of\b|方程") and "=" in key and "y" in key
+    is_graph = _says(problem, _GRAPH) and "=" in key and "y" in key
     if is_graph and "x" in answer and not re.search("[y=<>]", answer):
         yield key, f"y = {answer}"
+
+
+def may_be_allowed(text: str, problem: str) -> bool:
+    """True of at least one of any two that `is_allowed` accepts."""
+    text = tidy(text)
+    signs = ((_RISING, "<"), (_FALLING, ">"), (_LOOSE, "."))
+    return any(sign in text and _says(problem, wording) for wording, sign in signs)
+
+
+def allowed_forms(text: str, problem: str) -> Iterator[str]:
+    """All that `allowed_pairs` can make of it, whatever the other is."""
+    text = tidy(text)
+    if _says(problem, _RATIO):
+        yield _without_unit_term(text)
+    if _says(problem, _MONOTONIC):
+        yield _opened(text)
+    if _says(problem, _GRAPH):
+        yield f"y = {text}" if "x" in text and not re.search("[y=<>]", text) else text

@@ -6,51 +6,52 @@ from string import ascii_uppercase
 
 from ..answers.boxes import boxes_in
 from ..answers.extraction import RETRACTION
+from ..lazy_patterns import compiled
 
-_FONT = re.compile(r"\\(?:text(?:bf|it|rm)?|math(?:bf|rm)|mbox|boxed)\s*\{([^{}]*)\}")
-_LAYOUT = re.compile(r"(?<!\\)\$|\\[()\[\]]|\*\*|\\q?quad|\\[,;: ]|[~`]")
-_OPTION_LINE = re.compile(r"^[ \t*-]*\(?([A-Ja-j]) ?[).:．、][ \t]*", re.MULTILINE)
-_OPTION_IN_LINE = re.compile(r"(?<!\w)(?:\(([A-J])\)|([A-J])[).．、])\s*")
-_ANNOUNCEMENT = re.compile(
+_FONT = compiled(r"\\(?:text(?:bf|it|rm)?|math(?:bf|rm)|mbox|boxed)\s*\{([^{}]*)\}")
+_LAYOUT = compiled(r"(?<!\\)\$|\\[()\[\]]|\*\*|\\q?quad|\\[,;: ]|[~`]")
+_OPTION_LINE = compiled(r"^[ \t*-]*\(?([A-Ja-j]) ?[).:．、][ \t]*", re.MULTILINE)
+_OPTION_IN_LINE = compiled(r"(?<!\w)(?:\(([A-J])\)|([A-J])[).．、])\s*")
+_ANNOUNCEMENT = compiled(
     r"\b(?:answers?|(?:correct|right|best) (?:option|choice|letter|one)s?)\b"
     r"(?: to [a-z ]{1,30}?)?\s*(?:(?:is|are|would be|must be|should be)\b\s*:?|[:=])|"
     r"\bI(?: would| will|'d|'ll)? (?:choose|pick|select|go with)\b|^#* *(?:final )?answer *$|"
     r"(?:答案|正确的?选项)\s*(?:[是为选]:?|:|】)|(?<![不能])选择?(?!项):?",
     re.IGNORECASE | re.MULTILINE,
 )
-_LEAD_IN = re.compile(
+_LEAD_IN = compiled(
     r"(?:\s|:|(?:I (?:believe|think|would say)|that|it(?: is|'s| must be)|the|clearly|therefore|"
     r"thus|both|options?|choices?|letters?)\b|选项)*",
     re.IGNORECASE,
 )
 _ONE = r"(?:\([A-J]\)|\[[A-J]\]|[A-J]\)?)"
-_LETTERS = re.compile(rf"{_ONE}(?:(?:[\s,;、&和]|and\b)*{_ONE}){{0,9}}")
-_LABELLED = re.compile(
+_LETTERS = compiled(rf"{_ONE}(?:(?:[\s,;、&和]|and\b)*{_ONE}){{0,9}}")
+_LABELLED = compiled(
     r"(?:\(([A-J])\)[.:,]?|([A-J])(?:[):．]|\.(?!\d)|,| [-–—] | (?=\()|"
     r" (?=because|since|as\b|is\b)))"
     r"\s*(.*)"
 )
-_LABEL_LAST = re.compile(
+_LABEL_LAST = compiled(
     r"(.+?),?\s+(?:\((?:[Oo]ption |[Cc]hoice )?([A-J])\)|"
     r"(?:which (?:is|matches|corresponds to) |i\.e\.,? |so )?(?:[Oo]ption|[Cc]hoice) \(?([A-J])\)?)"
 )
-_MENTION = re.compile(
+_MENTION = compiled(
     r"(?:[Oo]ption|[Cc]hoice|选项) ?\(?([A-J])(?![a-zA-Z])|(?<!\w)\(([A-J])\)|"
     r"\b([A-J])(?= is (?:the )?(?:correct|right|answer))|\b(?:is|be) ([A-J])[.\s]*$"
 )
-_ANOTHER = re.compile(r"(?<!\w)\([A-J]\)|(?:\b(?:or|maybe|perhaps)|[或/]) ?(?:option )?\(?[A-J]\b")
-_DENIAL = re.compile(
+_ANOTHER = compiled(r"(?<!\w)\([A-J]\)|(?:\b(?:or|maybe|perhaps)|[或/]) ?(?:option )?\(?[A-J]\b")
+_DENIAL = compiled(
     r"\b(?:not|wrong|incorrect|false|neither|either|or|except|eliminat\w+|rul\w+ out|maybe|"
     r"perhaps|if|whether|check|consider|try)\b|n't|[?不错]",
     re.IGNORECASE,
 )
-_AFFIRMATION = re.compile(
+_AFFIRMATION = compiled(
     r"\b(?:correct|right|answer|match\w*|correspond\w*|closest|choose|(?:is|be|so|thus|hence|"
     r"therefore),? (?:option |choice )?\(?(?-i:[A-J]))\b|正确|符合|对应|[即为是]选项",
     re.IGNORECASE,
 )
-_HEDGE = re.compile(r"\b[A-J] (?:is|could|might|may)(?: be)? (?:also|correct|right)|\d or \d")
-_SENTENCE_END = re.compile(r"(?<!\b[A-J])(?<!i\.e)[.!](?:\s|$)|[。\n]")
+_HEDGE = compiled(r"\b[A-J] (?:is|could|might|may)(?: be)? (?:also|correct|right)|\d or \d")
+_SENTENCE_END = compiled(r"(?<!\b[A-J])(?<!i\.e)[.!](?:\s|$)|[。\n]")
 
 
 @dataclass(frozen=True)

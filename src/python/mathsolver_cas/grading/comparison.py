@@ -52,6 +52,16 @@ class Setting:
     has_no_constants: bool = False
     tolerance: Expr = sympy.S.Zero
 
+    def is_solution(self, answer: Value) -> bool:
+        """Of a differential equation, so that its constants may be renamed and recombined."""
+        return self.general_solution or answer.name in ("y", "x", "u")
+
+
+def has_arbitrary_constant(value: Expr) -> bool:
+    """In `A + B + C` or `a + b + c` the last letter is no constant of integration."""
+    names = {constant.name for constant in constants_in(value)}
+    return any(re.fullmatch(r"C|[Cc]_\d", name) for name in names) and "A" not in names
+
 
 def _paired(
     ours: Sequence[Item], theirs: Sequence[Item], same: Callable[[Item, Item], bool]
@@ -89,7 +99,7 @@ def _equal(first: Expr, second: Expr) -> bool:
         return bool(sympy.expand(first - second) == 0)
 
 
-def _statement(answer: Answer) -> Statement | None:
+def statement_of(answer: Answer) -> Statement | None:
     if isinstance(answer, Value) and answer.named is not None and not answer.value.is_Matrix:
         return Statement(answer.named, "=", answer.value)
     return answer if isinstance(answer, Statement) else None
@@ -108,15 +118,18 @@ def _same_statement(expected: Statement, given: Statement) -> bool:
     return False
 
 
+def restates(equation: Statement) -> bool:
+    """`x^2 - 1 = (x - 1)(x + 1)` and `a + b = 7` restate the question before they answer."""
+    names_a_sum = equation.right.is_number and not equation.left.atoms(sympy.Number) - {-1}
+    return bool(names_a_sum or _equal(equation.left, equation.right))
+
+
 def _same_equation(expected: Answer, given: Answer) -> bool:
-    ours, theirs = _statement(expected), _statement(given)
+    ours, theirs = statement_of(expected), statement_of(given)
     if ours and theirs:
         return _same_statement(ours, theirs)
-    # `x^2 - 1 = (x - 1)(x + 1)` and `a + b = 7` restate the question before they answer.
     if isinstance(expected, Value) and isinstance(given, Statement) and given.sign == "=":
-        names_a_sum = given.right.is_number and not given.left.atoms(sympy.Number) - {-1}
-        restates = names_a_sum or _equal(given.left, given.right)
-        return bool(restates) and _equal(expected.value, given.right)
+        return restates(given) and _equal(expected.value, given.right)
     return False
 
 
@@ -156,7 +169,7 @@ def _same_ratio(expected: Answer, given: Answer, equal: Callable[[Expr, Expr], b
     return _in_order(ours, theirs, lambda a, b: equal(a * sum(theirs), b * sum(ours)))
 
 
-def _spelling(answer: Answer) -> str | None:
+def spelling_of(answer: Answer) -> str | None:
     """An answer as words: `\\text{no}` is words, and `no` may have been read as n times o."""
     if isinstance(answer, Words):
         return re.sub(r"^(?:the|an?) |\s|[{}]", "", answer.text)
@@ -168,7 +181,7 @@ def _spelling(answer: Answer) -> str | None:
 
 
 def _same_words(expected: Answer, given: Answer) -> bool:
-    ours, theirs = _spelling(expected), _spelling(given)
+    ours, theirs = spelling_of(expected), spelling_of(given)
     no_value = {DIVERGES.replace(" ", ""), DOES_NOT_EXIST.replace(" ", "")}
     if (ours and ours == theirs) or {ours, theirs} == no_value:
         return True
@@ -325,9 +338,7 @@ class _Comparison:
         if setting.integration_variable is not None:
             return differ_by_a_constant(ours, theirs, setting.integration_variable)
         names = {constant.name for constant in constants_in(ours)}
-        # In `A + B + C` or `a + b + c` the last letter is no constant of integration.
-        is_arbitrary = any(re.fullmatch(r"C|[Cc]_\d", name) for name in names) and "A" not in names
-        is_solution = setting.general_solution or expected.name in ("y", "x", "u")
+        is_arbitrary, is_solution = has_arbitrary_constant(ours), setting.is_solution(expected)
         if len(ours.free_symbols) == len(names) and not is_solution:
             return False
         constant = added_constant(ours)

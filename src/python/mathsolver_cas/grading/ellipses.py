@@ -30,3 +30,7 @@ def written_out(text: str, n: int) -> str:
 
 def has_ellipsis(text: str) -> bool:
     return _PATTERN.search(text) is not None
+
+
+def has_dots(text: str) -> bool:
+    return re.search(_DOTS, text) is not None

@@ -7,20 +7,22 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 
 from ..answers.extraction import marked_answer
+from ..lazy_patterns import compiled
 from ..time_limit import OutOfTime, time_limit
 from .choices import Pick, letters_of, options_in, pick_in
+from .memory import remembered
 from .mentions import last_mentioned
 from .outcome import Context, Outcome
 from .plain_numbers import is_rounded, plain_number
+from .quantities import are_one_quantity
 from .replies import answering_part
 
 _SECONDS = 8
 _LONGEST_CACHED = 5000
-_PERCENTAGE = re.compile(r"percent|per cent|(?:what|in|as a) \\?%|[a-z]\s*\\%|百分", re.IGNORECASE)
-_MAY_ALLOW_OTHERS = re.compile(
+_PERCENTAGE = compiled(r"percent|per cent|(?:what|in|as a) \\?%|[a-z]\s*\\%|百分", re.IGNORECASE)
+MAY_ALLOW_OTHERS = compiled(
     r"\b(?:(?:find|give|name|state) (?:an?|one|any)|approximately|estimate)\b|大约", re.IGNORECASE
 )
 
@@ -49,14 +51,18 @@ def _unmarked_answer(text: str) -> str | None:
 def extract_answer(response: str) -> str | None:
     """The answer a reply marks as final; else the reply, if it is bare; else what it ends on."""
     text = answering_part(response)
-    marked = marked_answer(text)
+    marked = marked_answer(text, bare=True)
     return marked.text if marked else _unmarked_answer(text)
 
 
 def _as_numbers(expected: str, given: str, context: Context) -> bool | None:
-    """None unless both are plain numbers, and the problem can have no say."""
+    """None unless both are numbers that need no SymPy, and the problem can have no say."""
+    if context.question_decides and context.problem:
+        return None
+    if are_one_quantity(expected, given, context.asks_percentage):
+        return True
     ours, theirs = plain_number(expected), plain_number(given)
-    if ours is None or theirs is None or (context.question_decides and context.problem):
+    if ours is None or theirs is None:
         return None
     if ours == theirs:
         # 6/8 is no answer to "simplify 6/8".
@@ -64,7 +70,7 @@ def _as_numbers(expected: str, given: str, context: Context) -> bool | None:
     allowed = Fraction(str(context.tolerance)) * abs(ours)
     if is_rounded(expected, given) and abs(ours - theirs) <= allowed:
         return True
-    return None if _MAY_ALLOW_OTHERS.search(context.problem) else False
+    return None if MAY_ALLOW_OTHERS.search(context.problem) else False
 
 
 def _match(expected: str, given: str, context: Context) -> Outcome:
@@ -73,7 +79,7 @@ def _match(expected: str, given: str, context: Context) -> Outcome:
     return match(expected, given, context)
 
 
-_remembered_match = lru_cache(maxsize=8192)(_match)
+_remembered_match = remembered(8192)(_match)
 
 
 def _compare(expected: str, given: str, context: Context) -> Outcome:
@@ -142,10 +148,10 @@ def grade(
     whole = given if given is not None else response or ""
     if not whole.strip():
         return Grade(False, None)
-    key = marked_answer(expected)
+    key = marked_answer(expected, bare=True)
     wanted = (key.text if key else expected).strip(" \n")
     text = answering_part(whole, has_parts=re.search("[,;]", wanted) is not None)
-    marked = marked_answer(text)
+    marked = marked_answer(text, bare=True)
     answer = marked.text if marked else text if given is not None else _unmarked_answer(text)
     if marked and marked.is_altered and whole != expected:
         return Grade(False, answer, True, "The text around the box changes what it says.")

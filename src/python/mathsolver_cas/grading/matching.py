@@ -22,14 +22,15 @@ from ..topics.forms import Rewrite
 from ..topics.integrals import Integrate
 from ..topics.odes import SolveOde
 from ..topics.written_form import form_fault
-from .allowances import allowed_pairs, is_allowed
+from .allowances import allowed_forms, allowed_pairs, is_allowed, may_be_allowed
 from .comparison import Setting, same_answer
-from .ellipses import has_ellipsis, written_out
+from .ellipses import has_dots, has_ellipsis, written_out
+from .memory import remembered
 from .mentions import last_mentioned
 from .outcome import Context, Outcome
 from .parameters import renamings
 from .plain_numbers import is_rounded, with_decimal_point
-from .wording import forms_of, respelled, stripped
+from .wording import forms_of, respelled, shortenings, stripped
 
 _SECONDS = 8
 _OPTION = re.compile(r"\(?([A-E])\)\s+(?!or\b|and\b|.*\([A-E]\))(.+)")
@@ -57,14 +58,14 @@ def is_words(text: str) -> bool:
     return isinstance(_read(text), Words)
 
 
-@lru_cache(maxsize=256)
-def _task(problem: str) -> Task | None:
+@remembered(256)
+def task_of(problem: str) -> Task | None:
     with suppress(NotUnderstood, OutOfTime), time_limit(2):
         return read_question(problem) if problem else None
     return None
 
 
-def _setting(context: Context, task: Task | None) -> Setting:
+def setting_for(context: Context, task: Task | None) -> Setting:
     setting = Setting(asks_percentage=context.asks_percentage)
     if isinstance(task, Integrate) and task.bounds is None:
         return replace(setting, integration_variable=task.variable)
@@ -98,14 +99,16 @@ def _solved(answer: Answer) -> Answer:
     return solved_inequality([letter, -gap.subs(letter, 0) / slope], [sign]) or answer
 
 
-def _matches(expected: str, given: str, context: Context) -> bool:
-    task = _task(context.problem)
-    setting = _setting(context, task)
+def _letters_of(task: Task | None) -> tuple[str, ...]:
+    symbols = task.expression.free_symbols if isinstance(task, Rewrite) else ()
+    return tuple(symbol.name for symbol in symbols)
+
+
+def _matches(expected: str, given: str, context: Context, task: Task | None = None) -> bool:
+    setting = setting_for(context, task)
     if context.tolerance and is_rounded(expected, given):
         setting = replace(setting, tolerance=sympy.Rational(str(context.tolerance)))
-    variables: tuple[str, ...] = ("i",) if _I_AS_VARIABLE.search(expected) else ()
-    if isinstance(task, Rewrite):
-        variables += tuple(symbol.name for symbol in task.expression.free_symbols)
+    variables = (("i",) if _I_AS_VARIABLE.search(expected) else ()) + _letters_of(task)
     expected, given = (_INVERSE_NAME.sub(" ", text) for text in (expected, given))
     ours, theirs = _read(expected, variables), _read(given, variables)
     if same_answer(ours, theirs, setting):
@@ -162,11 +165,31 @@ def _pairs(expected: str, given: str, problem: str) -> Iterator[tuple[str, str]]
         yield from allowed_pairs(expected, given, problem)
 
 
-def _lacks_constant(expected: str, given: str, context: Context) -> bool:
+def readings_of(text: str, problem: str, task: Task | None) -> list[Answer] | None:
+    """All that `_pairs` and `_matches` can make of a text, on either side of a comparison.
+
+    None if that depends on the other side.
+    """
+    if len(text) >= LONGEST or has_dots(text) or may_be_allowed(text, problem):
+        return None
+    plain = respelled(text)
+    keys = [plain, *_forms(plain)]
+    texts = {text, *keys, *_cores("0", plain), *allowed_forms(plain, problem)}
+    texts |= {each for key in keys for each in shortenings(key)}
+    if any(map(_I_AS_VARIABLE.search, texts)):
+        return None
+    answers = [
+        _read(_INVERSE_NAME.sub(" ", each), _letters_of(task), lone_letters)
+        for each in texts
+        for lone_letters in (False, True)
+    ]
+    return [*answers, *map(_solved, answers)]
+
+
+def _lacks_constant(expected: str, given: str, task: Task | None) -> bool:
     ours, theirs = _read(expected), _read(given)
     if not isinstance(theirs, Value) or theirs.value.is_Matrix:
         return False
-    task = _task(context.problem)
     if isinstance(task, Integrate) and task.bounds is None:
         return not theirs.value.free_symbols - task.expression.free_symbols - {task.variable}
     is_scalar = isinstance(ours, Value) and not ours.value.is_Matrix
@@ -194,11 +217,11 @@ def _agree_written_out(expected: str, given: str) -> bool:
     return all(not _fault_in(pair[0]) and _matches(*pair, Context()) for pair in pairs)
 
 
-def _compared(expected: str, given: str, context: Context) -> Outcome:
+def _compared(expected: str, given: str, context: Context, task: Task | None) -> Outcome:
     tried = set()
     for pair in _pairs(expected, given, context.problem):
-        if pair not in tried and (pair[0] == pair[1] or _matches(*pair, context)):
-            return Outcome(True, note=_NO_CONSTANT if _lacks_constant(*pair, context) else "")
+        if pair not in tried and (pair[0] == pair[1] or _matches(*pair, context, task)):
+            return Outcome(True, note=_NO_CONSTANT if _lacks_constant(*pair, task) else "")
         tried.add(pair)
     if is_allowed(expected, given, context.problem) or _agree_written_out(expected, given):
         return Outcome(True)
@@ -206,16 +229,20 @@ def _compared(expected: str, given: str, context: Context) -> Outcome:
     return Outcome(False, unreadable=bool(reason), note=reason)
 
 
-@lru_cache(maxsize=4096)
-def _verdict(problem: str, answer: str) -> str:
+@remembered(4096)
+def verdict_on(problem: str, answer: str) -> str:
     from ..checking import check
 
-    return check(problem, answer).verdict
+    earlier = OutOfTime.count
+    verdict = check(problem, answer).verdict
+    if verdict != "unchecked":
+        OutOfTime.count = earlier  # It was decided, whichever routes were given up on the way.
+    return verdict
 
 
-def _decided(expected: str, given: str, context: Context, outcome: Outcome) -> Outcome:
+def _decided(expected: str, given: str, context: Context, task: Task, outcome: Outcome) -> Outcome:
     """A question may have many right answers, of which the key is only one."""
-    of_key = _verdict(context.problem, expected) if expected else "unchecked"
+    of_key = verdict_on(context.problem, expected) if expected else "unchecked"
     if outcome.correct:
         doubt = "The check refutes the expected answer."
         return replace(outcome, note=doubt) if of_key == "refuted" else outcome
@@ -223,10 +250,10 @@ def _decided(expected: str, given: str, context: Context, outcome: Outcome) -> O
     is_rounding = of_key == "verified" and re.search(r"\.\d", given) and "," not in given
     if is_rounding or not (of_key == "verified" or context.question_decides):
         return outcome
-    verdict = _verdict(context.problem, given)
+    verdict = verdict_on(context.problem, given)
     if verdict != "verified":
         return Outcome(False) if verdict == "refuted" else outcome
-    if _lacks_constant(expected, given, context):
+    if _lacks_constant(expected, given, task):
         return Outcome(True, note=_NO_CONSTANT)
     if of_key == "refuted":
         return Outcome(True, note="The check verifies it, and refutes the expected answer.")
@@ -239,13 +266,13 @@ def match(expected: str, given: str, context: Context) -> Outcome:
     outcome = Outcome(False, True, "There is no expected answer, and the check cannot decide.")
     try:
         with time_limit(_SECONDS):
-            task = _task(context.problem)
+            task = task_of(context.problem)
             if expected:
-                outcome = _compared(expected, given, context)
+                outcome = _compared(expected, given, context, task)
     except (OutOfTime, Unsupported, RecursionError):
         return Outcome(False, True, "The comparison could not be finished.")
     if task is None or (
         not context.question_decides and (outcome.correct or isinstance(task, Rewrite))
     ):
         return outcome
-    return _decided(expected, given, context, outcome)
+    return _decided(expected, given, context, task, outcome)

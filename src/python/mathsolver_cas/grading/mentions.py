@@ -3,6 +3,7 @@
 import re
 
 from ..answers.delimiters import formulas_in
+from ..lazy_patterns import compiled
 
 # These belong to the number beside them.
 _MATHS_WORD = (
@@ -10,7 +11,7 @@ _MATHS_WORD = (
     r"squared|cubed|factorial|negative|minus|plus|(?:square |cube )?root of|"
     r"(?:less|more|greater|fewer) than|at (?:least|most)|not|percent|[xyz]{2,3})(?![a-zA-Z])"
 )
-_PIECE = re.compile(
+_PIECE = compiled(
     rf"(?P<maths>\\(?:begin|end)\{{\w+\*?\}}|\\[a-zA-Z]+|\\.|{_MATHS_WORD}|[万亿负]|百?分之|"
     r"(?<=[\d)] )(?:and|or|over|times|to)(?= (?:[a-z] ?= ?)?[-−(]?\d)|(?<=\d)[或和](?=[-−]?\d)|"
     r"(?<=\d)!(?= [a-z])|,(?= (?:[-−]?[\d./]+,? )+(?:and|or) [-−]?\d)|"
@@ -21,7 +22,7 @@ _PIECE = re.compile(
     r"[.!?;:](?=[\s*\"]|$)|\n(?:[ \t]*[-*] )?|(?<![\w)])\*\*|\*\*(?![\w(-])|<<|>>|[\"`“”—])|"
     r"(?P<comma>,(?=\s|$))|(?P<open>[(\[{])|(?P<close>[)\]}])"
 )
-_JOINER = re.compile(r",?\s*(and|or|[或和+×-])\s*")
+_JOINER = compiled(r",?\s*(and|or|[或和+×-])\s*")
 _NEARBY = 2000
 
 

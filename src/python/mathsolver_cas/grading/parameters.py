@@ -9,7 +9,7 @@ from sympy import Expr, Symbol
 
 from ..answers.shapes import Answer, Arguments, Ordered, Ranging, Several, Value, remarks_in, walk
 
-_USUAL = frozenset(["k", "m", "n", "r", "s", "t", "lambda", "mu"])
+USUAL_PARAMETERS = frozenset(["k", "m", "n", "r", "s", "t", "lambda", "mu"])
 _MOST_RENAMED = 3
 
 
@@ -26,7 +26,7 @@ def _ranges(answer: Answer) -> dict[str, str]:
     return {letter: each.over for each in ranging for letter in each.letters}
 
 
-def _arguments(answer: Answer) -> tuple[Symbol, ...]:
+def arguments_of(answer: Answer) -> tuple[Symbol, ...]:
     written = (each for each in remarks_in(answer) if isinstance(each, Arguments))
     return tuple(dict.fromkeys(v for each in written for v in each.values if isinstance(v, Symbol)))
 
@@ -57,7 +57,7 @@ def _shifted(expected: Answer, given: Answer, over: str) -> Iterator[Answer]:
 
 def renamings(expected: Answer, given: Answer, problem: str) -> Iterator[Answer]:
     """`given` in the letters of `expected`, if one of them says that its letters are bound."""
-    arguments = _arguments(expected), _arguments(given)
+    arguments = arguments_of(expected), arguments_of(given)
     if all(arguments) and len(arguments[0]) == len(arguments[1]) and arguments[0] != arguments[1]:
         if (_letters(given) - set(arguments[1])) & set(arguments[0]):
             return
@@ -78,7 +78,7 @@ def renamings(expected: Answer, given: Answer, problem: str) -> Iterator[Answer]
             for a, b in zip(order, theirs, strict=True)
         ]
         is_usual = isinstance(expected, Ordered) and all(
-            each.name in _USUAL and not re.search(rf"\b{each.name}\b", problem)
+            each.name in USUAL_PARAMETERS and not re.search(rf"\b{each.name}\b", problem)
             for each in ours + theirs
         )
         if all(len(each) == 1 or (is_usual and not each) for each in said):

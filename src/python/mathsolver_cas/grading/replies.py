@@ -4,26 +4,28 @@ import re
 from collections import Counter
 
 from ..answers.extraction import marked_answer
+from ..lazy_patterns import compiled
 
 _THOUGHT = r"(?:seed:)?(?:think(?:ing)?|thoughts?|reasoning|scratchpad)"
-_THOUGHT_START = re.compile(
+_THOUGHT_START = compiled(
     rf"<{_THOUGHT}>|◁think▷|\[THINK\]|<\|begin_of_thought\|>|<\|channel\|>analysis", re.IGNORECASE
 )
-_THOUGHT_END = re.compile(
+_THOUGHT_END = compiled(
     rf"</{_THOUGHT}>|◁/think▷|\[/THINK\]|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>|"
     r"\bassistantfinal",
     re.IGNORECASE,
 )
-_TOKEN_BOX = re.compile(r"<\|begin_of_box\|>(.{0,2000}?)<\|end_of_box\|>", re.DOTALL)
-_TOKEN = re.compile(r"<[|｜][\w▁]{2,30}[|｜]>|</?s>|<(?:eos|pad|(?:start|end)_of_turn)>|\[/?INST\]")
-_ANSWER_TAG = re.compile(r"<(answer|final[_ -]?answer|final|solution)>", re.IGNORECASE)
-_NEXT_QUESTION = re.compile(
+_TOKEN_BOX = compiled(r"<\|begin_of_box\|>(.{0,2000}?)<\|end_of_box\|>", re.DOTALL)
+_TOKEN = compiled(r"<[|｜][\w▁]{2,30}[|｜]>|</?s>|<(?:eos|pad|(?:start|end)_of_turn)>|\[/?INST\]")
+_ANSWER_TAG = compiled(r"<(answer|final[_ -]?answer|final|solution)>", re.IGNORECASE)
+_NEXT_QUESTION = compiled(
     r"(?:^|(?<=[.。$] ))[ \t#*]*(?:(?:Question|Q|Problem|Exercise|Human|User|Instruction|问题|题目)"
     r"(?P<number> ?\d{1,3})?\**[:：]|\[Question\]|(?:Question|Problem)[* ]*$)",
     re.MULTILINE,
 )
-_SENTENCE_BREAK = re.compile(r"(?<=[.!。])[ \t]+|(?<=。)|\n")
-_REPEATED_BOX = re.compile(
+_IN_EVERY_HEADING = ("Q", "Problem", "Exercise", "Human", "User", "Instruction", "题")
+_SENTENCE_BREAK = compiled(r"(?<=[.!。])[ \t]+|(?<=。)|\n")
+_REPEATED_BOX = compiled(
     r"(\\boxed\{[^\n]{1,200}?\})(?:[ \t]*\1)+(?:[ \t]*\\[boxed]*(?:\{[^}]*)?$)?"
 )
 _LONGEST = 200_000
@@ -36,7 +38,7 @@ def _without_thoughts(text: str) -> str:
 
 
 def _has_answered(text: str) -> bool:
-    marked = marked_answer(text)
+    marked = marked_answer(text, bare=True)
     return marked is not None and (
         "\\boxed" in text or bool(re.search(r"\d|\b[A-J]\b", marked.text))
     )
@@ -44,16 +46,22 @@ def _has_answered(text: str) -> bool:
 
 def _first_turn(text: str, has_parts: bool) -> str:
     """A model that is not stopped goes on to set itself another question."""
-    questions = (m for m in _NEXT_QUESTION.finditer(text) if not (has_parts and m["number"]))
+    may_have_heading = any(word in text for word in _IN_EVERY_HEADING)
+    headings = _NEXT_QUESTION.finditer(text) if may_have_heading else ()
+    questions = (each for each in headings if not (has_parts and each["number"]))
     stops = sorted(match.start() for match in (*questions, *_TOKEN.finditer(text)))
     return next((text[:at] for at in stops[:_MOST_STOPS] if _has_answered(text[:at])), text)
 
 
 def _without_cut_repeat(text: str) -> str:
     """A loop ends where the limit falls, which may be in the middle of a number."""
-    *earlier, last = (each.strip() for each in _SENTENCE_BREAK.split(text[-5000:]))
+    ending = text[-5000:]
+    last = _SENTENCE_BREAK.split(ending.rpartition("\n")[2])[-1].strip()
+    if not last or ending.count(last) < 3:
+        return text
+    earlier = (each.strip() for each in _SENTENCE_BREAK.split(ending)[:-1])
     repeated = (sentence for sentence, count in Counter(earlier).items() if count > 1)
-    if last and any(each != last and each.startswith(last) for each in repeated):
+    if any(each != last and each.startswith(last) for each in repeated):
         return text.removesuffix(last).rstrip()
     return text
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from ..answers.tidying import WORDS, split_outside_brackets, spoken, tidy
+from ..lazy_patterns import compiled
 
 _UNIT_FONT = r"\\(?:text|mathrm|rm)\s*\{\s*~?"
 _PREFIXES = {"k": "kilo", "M": "mega"}
@@ -60,17 +61,17 @@ _RESPELLINGS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(\\infty\s*\)|\])\s*-\s*(?=\\\{)", r"\1 \\setminus "),
 ]
 _WORD = r"(?!(?:arc)?(?:sin|cos|tan|cot|sec|csc)|log|exp|sqrt|mod)[A-Za-z][a-z]{2,}"
-_CHANGES_MEANING = re.compile(
+_CHANGES_MEANING = compiled(
     r"\b(?:not?|never|or|and|if|unless|except|only|wrong|incorrect|false|maybe|perhaps|guess|"
     r"possibly|probably|least|most|than|extraneous|rejected|negative|minus|plus|times|half|twice|"
     r"squared?|cubed|roots?|factorial|percent|(?:hundred|thousand|[mb]illion|dozen|tenth)s?)\b",
     re.IGNORECASE,
 )
-_CAPTION = re.compile(
+_CAPTION = compiled(
     rf"(?:^|(?<=[,;])|(?<=\band))\s*({_WORD}(?: [a-zA-Z]{{2,}}){{0,3}}(?: [A-Z1-9])?)\s*:\s*"
 )
 _POINTS = r"(?:\\?(?:triangle|angle|overline|overrightarrow|vec|widehat)|[△∠])?\s*\{?[A-Z]{1,6}\}?"
-_QUANTITY = re.compile(
+_QUANTITY = compiled(
     rf"[|\[]\s*(?:{_POINTS}|\\vec\s*\{{?[a-z]\}}?|z)\s*[|\]]|m?\s*{_POINTS}|"
     rf"(?:\\frac\s*\{{{_POINTS}\}}\s*\{{{_POINTS}\}}|{_POINTS}\s*[:/*·]\s*{_POINTS})|"
     r"\\?[a-zA-Zα-ω]+\s*_\s*\{(?:[^{}]|\{[^{}]*\})+\}|(?:P|Pr|E|Var|\\mathbb\{[PE]\})\s*[(\[].+[)\]]|"
@@ -78,12 +79,12 @@ _QUANTITY = re.compile(
     r"\\?(?:Delta|Δ)\s*[a-zA-Z]|\\(?:bar|hat|overline|vec)\s*\{?[a-zA-Z]\}?|"
     r"[a-w](?:\s*[-+/]?\s*[a-w]){1,3}|\\frac\s*\{[a-w]\}\s*\{[a-w]\}"
 )
-_FOR_ALL = re.compile(
+_FOR_ALL = compiled(
     r"(?<=\S)[\s,]+(?:for|∀|\\forall)\s+(?:all|any|every|each)?\s*(?:[a-z-]{3,} ){0,3}"
     r"\s*(?P<letter>[a-z])(?:\s*∈\s*[ℝℤℕℚ]\S*)?$"
 )
-_QUANTIFIER = re.compile(r"^(?:[∀∃]|\\forall|\\exists)[^,]+,\s*")
-_PREDICATE = re.compile(
+_QUANTIFIER = compiled(r"^(?:[∀∃]|\\forall|\\exists)[^,]+,\s*")
+_PREDICATE = compiled(
     r"(?P<subject>(?:The|the|It|it)\b[^,;.]*?) (?:is|are|equals) (?:an? )?(?P<said>[^,;]+)|"
     r"(?:[Aa]ny|[Aa]ll|[Aa]n|[Ee]very) (?P<parity>odd|even) (?:number|integer)s?(?: of [a-z]+)?"
 )
@@ -188,6 +189,14 @@ def stripped(expected: str, given: str) -> tuple[str, str]:
         if is_one_sided or len(set(around)) == 1:
             ours, theirs = shorter
     return _as_written(ours), _as_written(theirs)
+
+
+def shortenings(text: str) -> set[str]:
+    """All that `stripped` can make of it, whatever the other is."""
+    texts = {tidy(text), _QUANTIFIER.sub("", tidy(text))}
+    for omit in _OMISSIONS:
+        texts |= set(map(omit, texts))
+    return set(map(_as_written, texts))
 
 
 def forms_of(key: str) -> tuple[list[str], bool]:

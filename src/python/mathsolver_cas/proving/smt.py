@@ -11,6 +11,7 @@ from sympy import Expr, Rational, Symbol
 from sympy.core.relational import Relational
 
 from ..numeric.evaluation import Unsupported
+from ..time_limit import OutOfTime
 from .roots import exactly
 from .roots.algebra import polynomial_roots
 from .roots.points import fraction
@@ -134,6 +135,7 @@ def disagreement(
     if outcome == z3.unsat:
         return None
     if outcome != z3.sat:
+        OutOfTime.count += solver.reason_unknown() == "timeout"
         raise Unsupported("whether there are other solutions could not be decided")
     model = solver.model()
     return {
