@@ -8,6 +8,7 @@ option(MATHSOLVER_TESTS "Build the tests and the example" ${PROJECT_IS_TOP_LEVEL
 set(MATHSOLVER_SANITIZE OFF CACHE STRING
     "ON for AddressSanitizer and UndefinedBehaviorSanitizer, or `thread` for ThreadSanitizer")
 option(MATHSOLVER_UNITY "Compile each folder as one file: a faster clean build" ON)
+option(MATHSOLVER_POSIX "On Linux too, use the POSIX calls that other systems get" OFF)
 set(MATHSOLVER_VENV "${PROJECT_SOURCE_DIR}/.venv" CACHE PATH
     "The Python environment that is tried before the user's and the system's, or empty")
 
@@ -103,6 +104,11 @@ endfunction()
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 list(REMOVE_ITEM library_sources ${cli_sources})
+if(LINUX AND NOT MATHSOLVER_POSIX)
+  list(REMOVE_ITEM library_sources "${PROJECT_SOURCE_DIR}/src/base/os/posix.cpp")
+else()
+  list(REMOVE_ITEM library_sources "${PROJECT_SOURCE_DIR}/src/base/os/linux.cpp")
+endif()
 
 add_library(mathsolver STATIC ${library_sources} "${PROJECT_BINARY_DIR}/embedded.cpp")
 add_library(mathsolver::mathsolver ALIAS mathsolver)
@@ -119,6 +125,9 @@ mathsolver_compile_by_folder(mathsolver)
 # These are compiled apart: one changes often, and the other is slow and seldom does.
 set_source_files_properties("${PROJECT_BINARY_DIR}/embedded.cpp" src/base/json_schema.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
+# And these, so that the linker can take one in place of the other: see test/CMakeLists.txt.
+set_source_files_properties(src/base/os/linux.cpp src/base/os/posix.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 
 include(scripts/cmake/html.cmake)
 include(scripts/cmake/quickjs.cmake)

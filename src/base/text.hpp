@@ -54,6 +54,11 @@ template <typename Number> bool read_number(std::string_view text, Number& numbe
     return result.ec == std::errc() && result.ptr == end;
 }
 
+/// Reads the number at the start of `text` as std::from_chars does, which Apple's library has only
+/// for integers.
+std::from_chars_result read_leading_number(std::string_view text, double& number);
+bool read_number(std::string_view text, double& number);
+
 bool is_utf8(std::string_view text);
 void append_utf8(std::string& text, char32_t character);
 

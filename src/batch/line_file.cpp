@@ -68,8 +68,8 @@ std::uint64_t LineFile::write(std::string_view lines) {
         ++end;
     }
     base::write_all(file_, lines, folder_);
-    if (durable_ && ::fdatasync(file_.get()) != 0 && errno != EINVAL) {
-        base::cannot_write(folder_, errno);
+    if (const int error = durable_ ? base::sync_data(file_) : 0) {
+        base::cannot_write(folder_, error);
     }
     if (durable_) {
         require_in_place();

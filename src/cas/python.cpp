@@ -162,9 +162,9 @@ std::vector<std::string> pip_variables() {
         {"PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "PYENV_ROOT", "PYENV_VERSION",
          "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "http_proxy",
          "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"});
-    for (char** variable = environ; *variable != nullptr; ++variable) {
-        if (std::string_view(*variable).starts_with("PIP_")) {
-            variables.emplace_back(*variable);
+    for (const std::string& variable : base::own_environment()) {
+        if (variable.starts_with("PIP_")) {
+            variables.push_back(variable);
         }
     }
     variables.emplace_back("LC_ALL=C.UTF-8");

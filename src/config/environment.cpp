@@ -1,16 +1,14 @@
 #include "config/environment.hpp"
 
+#include "base/os/system.hpp"
 #include "base/text.hpp"
 #include "config/providers.hpp"
 #include "config/settings.hpp"
 
 #include <mathsolver/error.hpp>
 
-#include <unistd.h>
-
 #include <array>
 #include <cstdlib>
-#include <cstring>
 
 namespace mathsolver {
 namespace {
@@ -74,8 +72,8 @@ void config::apply_environment(Options& options) {
     options.http_proxy = variable({"http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"});
     options.no_proxy = variable({"no_proxy", "NO_PROXY"});
 
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-        const std::string name(*entry, std::strcspn(*entry, "="));
+    for (const std::string& entry : base::own_environment()) {
+        const std::string name = entry.substr(0, entry.find('='));
         auto value = variable({name.c_str()});
         if (!value.empty() && is_sandbox_variable(name)) {
             options.sandbox_credentials[name] = std::move(value);

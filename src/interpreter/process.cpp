@@ -3,6 +3,7 @@
 #include "base/embedded.hpp"
 #include "base/json.hpp"
 #include "base/os/descriptor.hpp"
+#include "base/os/system.hpp"
 #include "base/text.hpp"
 #include "interpreter/image.hpp"
 
@@ -21,6 +22,7 @@ constexpr Seconds grace{0.5};
 
 /// The child's program as a file that has no name and cannot be changed.
 base::Descriptor sealed_image() {
+#ifdef __linux__
     constexpr unsigned flags = MFD_CLOEXEC | MFD_ALLOW_SEALING;
     constexpr unsigned executable = 0x10; // MFD_EXEC, which Linux before 6.3 rejects.
     base::Descriptor file(::memfd_create("mathsolver-js", flags | executable));
@@ -34,6 +36,9 @@ base::Descriptor sealed_image() {
         throw std::system_error(errno, std::generic_category());
     }
     return file;
+#else
+    throw std::system_error(ENOSYS, std::generic_category());
+#endif
 }
 
 std::string hooks_source() {
@@ -47,6 +52,10 @@ std::string hooks_source() {
 } // namespace
 
 std::string_view why_missing() {
+    if (base::system_name() != "Linux") {
+        return "The interpreter needs Linux, whose seccomp confines it. Leave out --interpreter: "
+               "the model can still run Python, and call each tool by itself.";
+    }
     return !child_image().empty()
                ? ""
                : "This build has no interpreter, which needs QuickJS (2025 or later) and "

@@ -2,6 +2,7 @@
 
 #include "sandbox/backends.hpp"
 
+#include "base/os/system.hpp"
 #include "base/text.hpp"
 #include "config/settings.hpp"
 #include "sandbox/local.hpp"
@@ -46,9 +47,37 @@ void require_ours(const Options& options) {
     }
 }
 
+bool has_local() {
+    return base::system_name() == "Linux";
+}
+
+void require_local() {
+    if (!has_local()) {
+        throw Error(ErrorKind::invalid_input,
+                    "The local sandbox needs Linux. Use --sandbox docker or podman, a remote one "
+                    "such as e2b or ssh, --sandbox hosted if the provider has one, or --sandbox "
+                    "none to run no code.");
+    }
+}
+
 } // namespace
 
+void sandbox::require_rerun_possible() {
+    if (!has_local()) {
+        throw Error(ErrorKind::invalid_input,
+                    "verify and --rerun repeat code in the local sandbox, which needs Linux. Leave "
+                    "out --rerun, or copy the output folder to Linux and run verify there. "
+                    "mathsolver check tests an answer on any system.");
+    }
+}
+
 sandbox::Place sandbox::choose_place(const Options& options, bool model_has_hosted) {
+    if (means_local(options, model_has_hosted)) {
+        require_local();
+    }
+    if (options.rerun) {
+        require_rerun_possible();
+    }
     if (is_remote(options)) {
         require_ours(options);
         require_usable_provider(options);
@@ -86,6 +115,7 @@ std::shared_ptr<Sandbox> open_sandbox(const asio::any_io_executor& executor,
         return sandbox::make_remote(executor, options);
     }
     if (!options.make_sandbox || !options.sandbox.empty()) {
+        require_local();
         return sandbox::make_local(executor, options);
     }
     auto made = options.make_sandbox();
@@ -98,6 +128,9 @@ std::shared_ptr<Sandbox> open_sandbox(const asio::any_io_executor& executor,
 Task<std::vector<NamedSandbox>> list_sandboxes(Options options) {
     require_ours(options);
     if (!sandbox::is_remote(options)) {
+        if (!has_local()) {
+            co_return std::vector<NamedSandbox>();
+        }
         co_return co_await base::throwing_only_error(sandbox::list_local(std::move(options)));
     }
     const std::vector<RemoteSandboxInfo> remote = co_await list_remote_sandboxes(options);
@@ -121,6 +154,7 @@ Task<> delete_sandbox(Options options, std::string name) {
     options.sandbox_name = std::move(name);
     require_ours(options);
     if (!sandbox::is_remote(options)) {
+        require_local();
         co_await base::throwing_only_error(sandbox::delete_local(options));
         co_return;
     }

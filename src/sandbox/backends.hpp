@@ -17,6 +17,9 @@ Place choose_place(const Options& options, bool model_has_hosted);
 /// Whether that place would be the local sandbox. Never throws.
 bool means_local(const Options& options, bool model_has_hosted);
 
+/// Throws Error on a system that has no local sandbox.
+void require_rerun_possible();
+
 /// How many conversations can run concurrently without one waiting for a remote sandbox.
 int most_conversations(const Options& options);
 

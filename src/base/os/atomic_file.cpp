@@ -1,5 +1,6 @@
 #include "base/os/atomic_file.hpp"
 
+#include "base/os/platform.hpp"
 #include "base/text.hpp"
 
 #include <fcntl.h>
@@ -46,13 +47,6 @@ Descriptor create_new(const fs::path& path) {
     return Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
 }
 
-Descriptor create_unnamed(const fs::path& folder) {
-    // It may be that only /proc can give it a name later.
-    static const bool can_be_named = ::access("/proc/self/fd", X_OK) == 0;
-    const char* place = folder.empty() ? "." : folder.c_str();
-    return Descriptor(can_be_named ? ::open(place, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666) : -1);
-}
-
 fs::path hidden_name_in(const fs::path& folder) {
     return folder / ("." + random_id() + ".part");
 }
@@ -85,8 +79,8 @@ void AtomicFile::append(std::string_view bytes) {
 }
 
 void AtomicFile::sync() {
-    if (!std::exchange(synced_, true) && ::fsync(file_.get()) != 0 && errno != EINVAL) {
-        cannot_write(folder_, errno);
+    if (const int error = std::exchange(synced_, true) ? 0 : sync_data(file_)) {
+        cannot_write(folder_, error);
     }
 }
 
@@ -105,23 +99,10 @@ void AtomicFile::publish_over(const fs::path& path) {
 
 /// For a file with no name. False if that one is taken.
 bool AtomicFile::link_as(const fs::path& path) {
-    const auto link = [&] {
-        // The direct way is quicker, but before Linux 6.10 it takes a privilege.
-        if (::linkat(file_.get(), "", AT_FDCWD, path.c_str(), AT_EMPTY_PATH) == 0) {
-            return 0;
-        }
-        if (errno == EEXIST) {
-            return errno;
-        }
-        const std::string self = "/proc/self/fd/" + std::to_string(file_.get());
-        const int result =
-            ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW);
-        return result == 0 ? 0 : errno;
-    };
-    int error = link();
+    int error = link_unnamed(file_, path);
     if (error == ENOENT) {
         make_folder(path.parent_path());
-        error = link();
+        error = link_unnamed(file_, path);
     }
     if (error != 0 && error != EEXIST) {
         cannot_write(path.parent_path(), error);
@@ -131,13 +112,11 @@ bool AtomicFile::link_as(const fs::path& path) {
 
 /// Unlike a plain rename, both ways refuse a name that exists. If false, `errno` says why.
 bool AtomicFile::take_free_name(const fs::path& path) {
-#ifdef RENAME_NOREPLACE
-    renamed_ =
-        ::renameat2(AT_FDCWD, hidden_.c_str(), AT_FDCWD, path.c_str(), RENAME_NOREPLACE) == 0;
+    errno = rename_if_free(hidden_, path);
+    renamed_ = errno == 0;
     if (renamed_ || errno == EEXIST) {
         return renamed_;
     }
-#endif
     make_folder(path.parent_path());
     return ::link(hidden_.c_str(), path.c_str()) == 0;
 }

@@ -1,5 +1,6 @@
 #include "base/os/attached_path.hpp"
 
+#include "base/os/platform.hpp"
 #include "base/os/read_file.hpp"
 #include "base/text.hpp"
 
@@ -21,8 +22,8 @@ const std::filesystem::path& AttachedPath::open() {
     readable_size(path_, "the attachment");
     struct stat status{};
     ::stat(path_.c_str(), &status);
-    const auto stamp =
-        fmt::format("{} {}.{:09}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+    const timespec time = modification_time(status);
+    const auto stamp = fmt::format("{} {}.{:09}", status.st_size, time.tv_sec, time.tv_nsec);
     if (is_restored_ && stamp != stamp_) {
         throw Error(ErrorKind::invalid_input,
                     fmt::format("{} is not as it was when it was attached, so it was not sent "

@@ -1,8 +1,6 @@
-// Linux only: pidfd_open, pipe2 and posix_spawn_file_actions_addclosefrom_np.
-
 #include "base/os/child_process.hpp"
 
-#include "base/os/descriptor.hpp"
+#include "base/os/platform.hpp"
 
 #include <boost/asio/local/stream_protocol.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
@@ -11,8 +9,6 @@
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -65,29 +61,31 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
     return pointers;
 }
 
-pid_t spawn(Command command, int input, const Descriptor& output) {
+/// A negative `source` stands for /dev/null.
+void redirect(posix_spawn_file_actions_t& actions, int source, int target) {
+    if (source >= 0) {
+        posix_spawn_file_actions_adddup2(&actions, source, target);
+    } else {
+        posix_spawn_file_actions_addopen(&actions, target, "/dev/null", O_RDWR, 0);
+    }
+}
+
+pid_t spawn(Command command, int input, int output) {
     const auto arguments = c_strings(command.arguments);
     const auto environment = c_strings(command.environment);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output.get(), STDOUT_FILENO);
-    if (command.errors >= 0) {
-        posix_spawn_file_actions_adddup2(&actions, command.errors, STDERR_FILENO);
-    } else if (command.keep_errors) {
-        posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    } else {
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    }
+    redirect(actions, input, STDIN_FILENO);
+    redirect(actions, output, STDOUT_FILENO);
+    const bool joins = command.errors < 0 && command.keep_errors;
+    redirect(actions, joins ? STDOUT_FILENO : command.errors, STDERR_FILENO);
     const char* program = arguments[0];
     int first_closed = STDERR_FILENO + 1;
     if (command.executable >= 0) {
-        posix_spawn_file_actions_adddup2(&actions, command.executable, first_closed++);
-        program = "/proc/self/fd/3";
+        redirect(actions, command.executable, first_closed++);
+        program = "/proc/self/fd/3"; // Only the interpreter asks for this, and only on Linux.
     }
-    // The embedding program's sockets need not be close-on-exec.
-    posix_spawn_file_actions_addclosefrom_np(&actions, first_closed);
 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -100,8 +98,12 @@ pid_t spawn(Command command, int input, const Descriptor& output) {
                              POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
     pid_t pid = 0;
-    const int error =
-        posix_spawnp(&pid, program, &actions, &attributes, arguments.data(), environment.data());
+    // The embedding program's sockets need not be close-on-exec.
+    int error = close_descriptors_from(first_closed, actions, attributes);
+    if (error == 0) {
+        error = posix_spawnp(&pid, program, &actions, &attributes, arguments.data(),
+                             environment.data());
+    }
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     require_no_error(error);
@@ -118,6 +120,14 @@ std::vector<std::string> inherit_variables(const std::vector<const char*>& names
         }
     }
     return variables;
+}
+
+pid_t start_detached(const Command& command) {
+    try {
+        return spawn(command, -1, -1);
+    } catch (const std::runtime_error&) {
+        return 0;
+    }
 }
 
 struct ChildProcess::State {
@@ -159,19 +169,17 @@ struct ChildProcess::State {
 
 ChildProcess::ChildProcess(const asio::any_io_executor& executor, const Command& command)
     : state_(std::make_unique<State>(executor)) {
-    std::array<int, 2> ends{};
-    const int stream = SOCK_STREAM | SOCK_CLOEXEC;
-    require_no_error(::socketpair(AF_UNIX, stream, 0, ends.data()) == 0 ? 0 : errno);
-    const Descriptor their_input(ends[1]);
-    require_no_error(hand_over(Descriptor(ends[0]), state_->input, asio::local::stream_protocol()));
-    require_no_error(::pipe2(ends.data(), O_CLOEXEC) == 0 ? 0 : errno);
-    const Descriptor their_output(ends[1]);
-    require_no_error(hand_over(Descriptor(ends[0]), state_->output));
+    std::array<Descriptor, 2> input;
+    require_no_error(make_socket_pair(input));
+    require_no_error(hand_over(std::move(input[0]), state_->input, asio::local::stream_protocol()));
+    std::array<Descriptor, 2> output;
+    require_no_error(make_pipe(output));
+    require_no_error(hand_over(std::move(output[0]), state_->output));
 
-    state_->pid = spawn(command, their_input.get(), their_output);
-    // Old kernels and strict container filters lack pidfd_open; wait() then polls.
-    if (const auto pidfd = ::syscall(SYS_pidfd_open, state_->pid, 0); pidfd >= 0) {
-        hand_over(Descriptor(static_cast<int>(pidfd)), state_->exit);
+    state_->pid = spawn(command, input[1].get(), output[1].get());
+    // Without it, wait() polls.
+    if (Descriptor exit = watch_exit(state_->pid); exit.is_open()) {
+        hand_over(std::move(exit), state_->exit);
     }
 }
 
@@ -244,10 +252,10 @@ void ChildProcess::kill() {
 }
 
 Filter::Filter(const Command& command, int input) {
-    std::array<int, 2> ends{};
-    require_no_error(::pipe2(ends.data(), O_CLOEXEC) == 0 ? 0 : errno);
-    output_ = Descriptor(ends[0]);
-    pid_ = spawn(command, input, Descriptor(ends[1]));
+    std::array<Descriptor, 2> ends;
+    require_no_error(make_pipe(ends));
+    output_ = std::move(ends[0]);
+    pid_ = spawn(command, input, ends[1].get());
 }
 
 Filter::~Filter() {

@@ -22,6 +22,10 @@ struct Command {
 /// `NAME=value` for those of the names that are set in our own environment.
 std::vector<std::string> inherit_variables(const std::vector<const char*>& names);
 
+/// Starts a program that outlives us, in its own session and with none of our descriptors. The
+/// caller must reap it. Zero if it cannot be started.
+pid_t start_detached(const Command& command);
+
 /// A program in a session of its own, which inherits no descriptor and no terminal.
 /// Destroying this kills the program and its process group.
 class ChildProcess {

@@ -1,69 +1,113 @@
 #include "base/os/system.hpp"
 
 #include <fcntl.h>
-#include <sched.h>
-#include <spawn.h>
-#include <sys/uio.h>
-#include <unistd.h>
+#include <sys/select.h>
+#include <sys/utsname.h>
+#ifdef __APPLE__
+#include <crt_externs.h>
+#endif
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
-#include <csignal>
+#include <cstdlib>
 #include <system_error>
-#include <utility>
 
 namespace mathsolver::base {
+namespace {
 
-std::filesystem::path own_executable() {
-    std::error_code unknown;
-    return std::filesystem::read_symlink("/proc/self/exe", unknown);
+int poll_by_select(std::span<pollfd> watched, int milliseconds) {
+    fd_set readable{};
+    fd_set writable{};
+    int highest = -1;
+    for (const pollfd& one : watched) {
+        if (one.fd >= 0) {
+            FD_SET(one.fd, (one.events & POLLOUT) != 0 ? &writable : &readable);
+            highest = std::max(highest, one.fd);
+        }
+    }
+    timeval time{};
+    time.tv_sec = milliseconds / 1000;
+    time.tv_usec = suseconds_t{1000} * (milliseconds % 1000);
+    const int ready =
+        ::select(highest + 1, &readable, &writable, nullptr, milliseconds < 0 ? nullptr : &time);
+    if (ready < 0 && errno == EBADF) { // It is really closed, as poll said.
+        return ::poll(watched.data(), static_cast<nfds_t>(watched.size()), 0);
+    }
+    for (pollfd& one : watched) {
+        const bool is_ready = ready > 0 && one.fd >= 0 &&
+                              (FD_ISSET(one.fd, &readable) || FD_ISSET(one.fd, &writable));
+        one.revents = is_ready ? one.events : short{0};
+    }
+    return ready;
+}
+
+} // namespace
+
+std::string system_name() {
+    utsname names{};
+    ::uname(&names);
+    return names.sysname;
+}
+
+std::vector<std::string> own_environment() {
+#ifdef __APPLE__
+    char* const* entry = *::_NSGetEnviron(); // A shared library has no `environ` there.
+#else
+    char* const* entry = environ;
+#endif
+    std::vector<std::string> variables;
+    for (; entry != nullptr && *entry != nullptr; ++entry) {
+        variables.emplace_back(*entry);
+    }
+    return variables;
+}
+
+void raise_descriptor_limit(rlim_t wanted) {
+    rlimit usual{};
+    if (::getrlimit(RLIMIT_NOFILE, &usual) != 0) {
+        return;
+    }
+    // macOS refuses less than its hard limit says.
+    rlimit raised{std::min(wanted, usual.rlim_max), usual.rlim_max};
+    while (raised.rlim_cur > usual.rlim_cur && ::setrlimit(RLIMIT_NOFILE, &raised) != 0) {
+        raised.rlim_cur /= 2;
+    }
 }
 
 Pipe nonblocking_pipe() {
-    std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0) {
-        throw std::system_error(errno, std::generic_category(), "pipe");
+    std::array<Descriptor, 2> ends;
+    if (const int error = make_pipe(ends)) {
+        throw std::system_error(error, std::generic_category(), "pipe");
     }
-    return {Descriptor(ends[0]), Descriptor(ends[1])};
+    for (const Descriptor& end : ends) {
+        ::fcntl(end.get(), F_SETFL, O_NONBLOCK);
+    }
+    return {std::move(ends[0]), std::move(ends[1])};
 }
 
-std::optional<std::string> read_if_cached(const Descriptor& file, std::uint64_t offset,
-                                          std::size_t size) {
-    std::string bytes(size, '\0');
-    const iovec buffer{bytes.data(), bytes.size()};
-    const auto count = ::preadv2(file.get(), &buffer, 1, static_cast<off_t>(offset), RWF_NOWAIT);
-    return std::cmp_equal(count, size) ? std::optional(std::move(bytes)) : std::nullopt;
+PseudoTerminal open_pseudo_terminal() {
+    constexpr int flags = O_RDWR | O_NOCTTY | O_CLOEXEC;
+    PseudoTerminal ends;
+    ends.master = Descriptor(::posix_openpt(flags));
+    const int master = ends.master.get();
+    std::array<char, 128> name{};
+    if (master >= 0 && ::grantpt(master) == 0 && ::unlockpt(master) == 0 &&
+        ::ptsname_r(master, name.data(), name.size()) == 0) {
+        ends.terminal = Descriptor(::open(name.data(), flags));
+    }
+    if (!ends.terminal.is_open()) {
+        throw std::system_error(errno, std::generic_category(), "pseudo-terminal");
+    }
+    return ends;
 }
 
-void stop_preempting_others() {
-    const sched_param no_priority{};
-    if (::sched_getscheduler(0) == SCHED_OTHER) {
-        ::sched_setscheduler(0, SCHED_BATCH, &no_priority);
-    }
-}
-
-pid_t start_detached(std::string program, std::string argument, char* const* environment) {
-    posix_spawn_file_actions_t actions;
-    ::posix_spawn_file_actions_init(&actions);
-    for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-        ::posix_spawn_file_actions_addopen(&actions, descriptor, "/dev/null", O_RDWR, 0);
-    }
-    ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-
-    posix_spawnattr_t attributes;
-    sigset_t all;
-    ::sigfillset(&all);
-    ::posix_spawnattr_init(&attributes);
-    ::posix_spawnattr_setsigdefault(&attributes, &all);
-    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
-
-    const std::array<char*, 3> words{program.data(), argument.data(), nullptr};
-    pid_t child = 0;
-    const int failure =
-        ::posix_spawnp(&child, words[0], &actions, &attributes, words.data(), environment);
-    ::posix_spawnattr_destroy(&attributes);
-    ::posix_spawn_file_actions_destroy(&actions);
-    return failure == 0 ? child : 0;
+int poll_devices(std::span<pollfd> watched, int milliseconds) {
+    const int ready = ::poll(watched.data(), static_cast<nfds_t>(watched.size()), milliseconds);
+    const auto is_refused = [](const pollfd& one) { return (one.revents & POLLNVAL) != 0; };
+    const auto fits_select = [](const pollfd& one) { return one.fd < FD_SETSIZE; };
+    const bool needs_select = ready > 0 && std::ranges::any_of(watched, is_refused) &&
+                              std::ranges::all_of(watched, fits_select);
+    return needs_select ? poll_by_select(watched, milliseconds) : ready;
 }
 
 } // namespace mathsolver::base

@@ -1,20 +1,25 @@
 #pragma once
 
-#include "base/os/descriptor.hpp"
+#include "base/os/platform.hpp"
 
-#include <sys/types.h>
+#include <poll.h>
 
-#include <cstdint>
-#include <filesystem>
-#include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
-// Small wrappers of calls that not every POSIX system has.
+// POSIX's calls, with what it takes to use them alike on every system.
 
 namespace mathsolver::base {
 
-/// The path of the running executable. Empty if it is not known.
-std::filesystem::path own_executable();
+/// As `uname` prints it: "Linux", or "Darwin" for macOS.
+std::string system_name();
+
+/// `NAME=value` for each of our variables.
+std::vector<std::string> own_environment();
+
+/// Raises the limit on open descriptors as far towards `wanted` as the system allows.
+void raise_descriptor_limit(rlim_t wanted);
 
 struct Pipe {
     Descriptor read_end;
@@ -24,16 +29,15 @@ struct Pipe {
 /// Both ends are non-blocking and close-on-exec. Throws std::system_error.
 Pipe nonblocking_pipe();
 
-/// Does not block: nothing, unless all the bytes are in the page cache.
-std::optional<std::string> read_if_cached(const Descriptor& file, std::uint64_t offset,
-                                          std::size_t size);
+struct PseudoTerminal {
+    Descriptor master;
+    Descriptor terminal;
+};
 
-/// The calling thread keeps its share of a core, but no longer preempts others when it wakes.
-/// Does nothing if the system refuses.
-void stop_preempting_others();
+/// Both ends are close-on-exec. Throws std::system_error.
+PseudoTerminal open_pseudo_terminal();
 
-/// Starts a program that outlives us, in its own session and with none of our descriptors. The
-/// caller must reap it. Zero if it cannot be started.
-pid_t start_detached(std::string program, std::string argument, char* const* environment);
+/// `poll`, for descriptors that may be devices: that of macOS refuses /dev/tty.
+int poll_devices(std::span<pollfd> watched, int milliseconds);
 
 } // namespace mathsolver::base

@@ -1,11 +1,11 @@
 #include "base/json.hpp"
+#include "base/os/system.hpp"
 #include "base/text.hpp"
 #include "batch/outcome.hpp"
 #include "cli/commands/batch_view.hpp"
 #include "cli/commands/commands.hpp"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 namespace mathsolver::cli {
 namespace {
@@ -17,15 +17,6 @@ constexpr auto about_cut_off =
 constexpr auto how_to_get_code =
     "That is the students' version. Without --no-code, the same "
     "command replaces it with the full one, and solves nothing again.\n";
-
-/// The usual soft limit of 1,024 is only a default, and many jobs need more.
-void raise_descriptor_limit() {
-    rlimit limit{};
-    if (::getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = std::max(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 65'536));
-        ::setrlimit(RLIMIT_NOFILE, &limit);
-    }
-}
 
 std::string describe_problem(const Problem& problem, bool json) {
     if (json) {
@@ -112,7 +103,8 @@ Task<Exit> batch_command(const Arguments& arguments, Console& console) {
     if (arguments.dry_run) {
         return dry_run(options, arguments, console);
     }
-    raise_descriptor_limit();
+    // The usual soft limit of 1,024, or 256 on macOS, is only a default, and many jobs need more.
+    base::raise_descriptor_limit(65'536);
     return solve_all(std::move(options), arguments, console);
 }
 

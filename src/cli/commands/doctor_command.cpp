@@ -189,10 +189,10 @@ private:
         Options options = options_;
         options.sandbox = "local";
         options.sandbox_name.clear();
-        const auto sandbox = open_sandbox(executor_, options);
         const std::string probe = sandbox::package_probe();
         Execution found;
         try {
+            const auto sandbox = open_sandbox(executor_, options);
             co_await base::with_cleanup(base::store_in(found, sandbox->execute(probe, Seconds(30))),
                                         sandbox->close());
         } catch (const Error& error) {

@@ -2,7 +2,6 @@
 
 #include "cli/text/cells.hpp"
 
-#include <fcntl.h>
 #include <histedit.h>
 
 #include <cerrno>
@@ -25,11 +24,12 @@ std::size_t last_grapheme_length(std::wstring_view text) {
 
 // libedit edits only if it has a terminal, so it is given one of its own.
 EditBuffer::EditBuffer()
-    : stand_in_(::posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)),
+    : stand_in_(base::open_pseudo_terminal()),
       nowhere_(std::fopen("/dev/null", "r+e"), std::fclose), editor_(nullptr, ::el_end) {
-    if (stand_in_.is_open() && nowhere_) {
+    if (nowhere_) {
+        const int terminal = stand_in_.terminal.get();
         editor_.reset(::el_init_fd("mathsolver", nowhere_.get(), nowhere_.get(), nowhere_.get(),
-                                   stand_in_.get(), stand_in_.get(), stand_in_.get()));
+                                   terminal, terminal, terminal));
     }
     if (!editor_) {
         throw std::system_error(errno, std::generic_category(), "libedit");

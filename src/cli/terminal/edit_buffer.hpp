@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/os/descriptor.hpp"
+#include "base/os/system.hpp"
 
 #include <cstdio>
 #include <functional>
@@ -45,7 +45,7 @@ private:
     void move(std::size_t back, std::size_t forth);
     void move_to_column(std::size_t wanted);
 
-    base::Descriptor stand_in_;
+    base::PseudoTerminal stand_in_;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> nowhere_;
     std::unique_ptr<editline, void (*)(editline*)> editor_;
     const std::function<std::wstring()>* next_keys_ = nullptr;

@@ -47,8 +47,7 @@ void Keyboard::wait() {
     std::array<pollfd, 2> watched{
         {{woken_.get(), POLLIN, 0}, {listens ? STDIN_FILENO : -1, POLLIN, 0}}};
     const int patience = decoder_.is_waiting() ? sequence_gap_ms : -1;
-    const int ready =
-        ::poll(watched.data(), watched.size(), in_background_ ? background_check_ms : patience);
+    const int ready = base::poll_devices(watched, in_background_ ? background_check_ms : patience);
 
     std::array<char, 64> wakings{};
     std::ignore = ::read(woken_.get(), wakings.data(), wakings.size());
@@ -73,7 +72,7 @@ std::string Keyboard::read_burst(short events) {
         }
         burst.append(bytes.data(), static_cast<std::size_t>(count));
     } while (burst.find_first_of("\r\n") != std::string::npos && burst.size() < longest_burst &&
-             ::poll(&input, 1, paste_gap_ms) > 0);
+             base::poll_devices({&input, 1}, paste_gap_ms) > 0);
     return burst;
 }
 

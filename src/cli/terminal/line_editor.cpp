@@ -13,7 +13,12 @@ const Key interrupt_key{Key::Kind::character, control('C')};
 /// Lets libedit tell the words of any script apart on this thread, whatever the user's locale.
 class Utf8Locale {
 public:
-    Utf8Locale() : locale_(::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)) { ::uselocale(locale_); }
+    Utf8Locale() : locale_(::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)) {
+        if (locale_ == nullptr) { // As on older releases of macOS.
+            locale_ = ::newlocale(LC_CTYPE_MASK, "en_US.UTF-8", nullptr);
+        }
+        ::uselocale(locale_);
+    }
     Utf8Locale(const Utf8Locale&) = delete;
     Utf8Locale& operator=(const Utf8Locale&) = delete;
     ~Utf8Locale() {

@@ -56,8 +56,8 @@ void pass_on(int signal) {
     ::sigaction(signal, &earlier_action(signal), &ours);
     // A signal is blocked while its handler runs. ThreadSanitizer does not honour SA_NODEFER.
     sigset_t only_this;
-    ::sigemptyset(&only_this);
-    ::sigaddset(&only_this, signal);
+    sigemptyset(&only_this);
+    sigaddset(&only_this, signal);
     ::pthread_sigmask(SIG_UNBLOCK, &only_this, nullptr);
     std::ignore = ::raise(signal);
     ::sigaction(signal, &ours, nullptr);

@@ -1,5 +1,6 @@
 #include "cli/terminal/opener.hpp"
 
+#include "base/os/child_process.hpp"
 #include "base/os/system.hpp"
 
 #include <sys/wait.h>
@@ -28,18 +29,17 @@ bool fails_soon(pid_t child) {
 
 bool open_on_desktop(const std::filesystem::path& file,
                      const std::function<bool(std::string_view)>& is_secret) {
-    std::vector<char*> environment;
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-        if (!is_secret(*entry)) {
-            environment.push_back(*entry);
-        }
-    }
-    environment.push_back(nullptr);
-    for (const char* opener : {"xdg-open", "wslview"}) {
+    base::Command command;
+    command.environment = base::own_environment();
+    std::erase_if(command.environment, is_secret);
+    // On Linux, `open` may be another program altogether.
+    const auto openers =
+        base::system_name() == "Darwin" ? std::vector{"open"} : std::vector{"xdg-open", "wslview"};
+    for (const char* opener : openers) {
         // Not a base::ChildProcess, which would kill the viewer with us. An absolute path cannot be
         // taken for an option.
-        const pid_t child =
-            base::start_detached(opener, std::filesystem::absolute(file), environment.data());
+        command.arguments = {opener, std::filesystem::absolute(file).string()};
+        const pid_t child = base::start_detached(command);
         if (child != 0 && !fails_soon(child)) {
             return true;
         }

@@ -1,6 +1,7 @@
 #include "cli/terminal/output_queue.hpp"
 
 #include "base/async/task.hpp"
+#include "base/os/system.hpp"
 
 #include <poll.h>
 #include <unistd.h>
@@ -20,7 +21,7 @@ bool write_all(int descriptor, std::string_view bytes) {
             bytes.remove_prefix(static_cast<std::size_t>(written));
         } else if (errno == EAGAIN) {
             pollfd writable{descriptor, POLLOUT, 0};
-            ::poll(&writable, 1, -1);
+            base::poll_devices({&writable, 1}, -1);
         } else if (errno != EINTR) {
             return errno == EPIPE;
         }

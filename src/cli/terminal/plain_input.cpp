@@ -1,6 +1,7 @@
 #include "cli/terminal/plain_input.hpp"
 
 #include "base/async/blocking.hpp"
+#include "base/os/system.hpp"
 #include "cli/terminal/modes.hpp"
 
 #include <mathsolver/error.hpp>
@@ -22,7 +23,7 @@ struct PlainRead {
         const bool is_terminal = ::isatty(descriptor) == 1;
         pollfd input{descriptor, POLLIN, 0};
         while (!abandoned) {
-            if (::poll(&input, 1, abandon_check_ms) <= 0 || abandoned) {
+            if (base::poll_devices({&input, 1}, abandon_check_ms) <= 0 || abandoned) {
                 continue;
             }
             char c = 0;
@@ -34,7 +35,7 @@ struct PlainRead {
                 return;
             }
             line = std::move(line).value_or("");
-            if (c == '\n' && !(is_terminal && ::poll(&input, 1, paste_gap_ms) > 0)) {
+            if (c == '\n' && !(is_terminal && base::poll_devices({&input, 1}, paste_gap_ms) > 0)) {
                 return;
             }
             if (line->size() == longest_plain_line) {

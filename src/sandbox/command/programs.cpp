@@ -3,14 +3,13 @@
 #include "sandbox/command/programs.hpp"
 
 #include "base/embedded.hpp"
+#include "base/os/system.hpp"
 #include "base/text.hpp"
 #include "cas/python.hpp"
 #include "config/providers.hpp"
 #include "sandbox/runtime.hpp"
 
 #include <fmt/format.h>
-
-#include <unistd.h>
 
 #include <array>
 
@@ -69,8 +68,7 @@ config::Redactor redactor_of_parts(const Options& options) {
 /// those that belong to the model.
 HelperProgram with_environment(Options options) {
     auto& variables = options.sandbox_credentials;
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-        const std::string_view text = *entry;
+    for (const std::string& text : base::own_environment()) {
         if (const auto equals = text.find('='); equals != std::string_view::npos) {
             variables.emplace(text.substr(0, equals), text.substr(equals + 1));
         }

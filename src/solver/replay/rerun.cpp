@@ -2,6 +2,7 @@
 #include "record/markers.hpp"
 
 #include "base/text.hpp"
+#include "sandbox/backends.hpp"
 #include "solver/replay/replay_plan.hpp"
 #include "solver/replay/same_output.hpp"
 #include "solver/replay/script_replay.hpp"
@@ -207,6 +208,7 @@ Task<Check> rerun(const Solver::Services& services, const Solution& solution, Ap
         co_return Check{Verdict::unchecked,
                         "No code ran successfully, so there is none to repeat."};
     }
+    sandbox::require_rerun_possible();
     Options options = services.options;
     options.sandbox = "local";
     options.sandbox_name.clear();

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <vector>
 
@@ -94,7 +93,7 @@ Token take_token(std::string_view& text) {
     Token token{text.substr(0, 1), std::nullopt};
     if (!text.empty() && base::is_digit(text[0])) {
         double value = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        const auto [end, error] = base::read_leading_number(text, value);
         token.text = {text.data(), end};
         if (error == std::errc() && token.text.find_first_of(".eE") != std::string_view::npos) {
             token.decimal = value;
