@@ -40,7 +40,8 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 add_library(mathsolver_private INTERFACE)
 target_include_directories(mathsolver_private INTERFACE src)
 target_link_libraries(mathsolver_private INTERFACE
-  Boost::url OpenSSL::SSL fmt::fmt PkgConfig::utf8proc ZLIB::ZLIB valijson)
+  Boost::url OpenSSL::SSL fmt::fmt PkgConfig::utf8proc ZLIB::ZLIB valijson
+  $<$<PLATFORM_ID:Darwin>:iconv>)
 target_compile_definitions(mathsolver_private INTERFACE
   MATHSOLVER_VERSION="${PROJECT_VERSION}" MATHSOLVER_VENV="${MATHSOLVER_VENV}")
 target_compile_options(mathsolver_private INTERFACE
@@ -114,7 +115,10 @@ add_library(mathsolver STATIC ${library_sources} "${PROJECT_BINARY_DIR}/embedded
 add_library(mathsolver::mathsolver ALIAS mathsolver)
 target_compile_features(mathsolver PUBLIC cxx_std_20)
 # So that a shared library can hold it. The second keeps our own calls direct.
-set(position_independent -fPIC -fno-semantic-interposition)
+set(position_independent -fPIC)
+if(NOT APPLE)
+  list(APPEND position_independent -fno-semantic-interposition)
+endif()
 target_compile_options(mathsolver PRIVATE ${position_independent})
 target_include_directories(mathsolver PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 # What an installed library links is in scripts/cmake/mathsolverConfig.cmake.in.

@@ -29,9 +29,9 @@ find_library(quickjs_library NAMES libquickjs.a libqjs.a NAMES_PER_DIR
              PATH_SUFFIXES quickjs NO_CACHE)
 find_path(seccomp_include seccomp.h PATH_SUFFIXES libseccomp NO_CACHE)
 find_library(seccomp_library seccomp NO_CACHE)
-if(NOT (MATHSOLVER_INTERPRETER AND quickjs_include AND quickjs_library
+if(NOT (LINUX AND MATHSOLVER_INTERPRETER AND quickjs_include AND quickjs_library
         AND seccomp_include AND seccomp_library))
-  message(STATUS "Building without the interpreter, which needs QuickJS and libseccomp")
+  message(STATUS "Building without the interpreter, which needs Linux, QuickJS and libseccomp")
   return()
 endif()
 

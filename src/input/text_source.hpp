@@ -49,7 +49,7 @@ public:
     [[nodiscard]] std::string_view rendered_as() const { return bytes_->rendered_as(); }
 
 private:
-    using Converter = std::unique_ptr<void, int (*)(iconv_t)>;
+    using Converter = std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)>;
 
     bool read_more();
     void refuse_markup(const std::filesystem::path& file);

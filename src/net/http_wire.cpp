@@ -47,7 +47,14 @@ private:
         return on_body_impl(bytes, code);
     }
     // Only newer versions of Beast have this to override.
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Winconsistent-missing-override"
+#endif
     [[maybe_unused]] void on_trailer_field_impl(http::field, Text, Text, Code&) {}
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
     void on_request_impl(http::verb, Text, Text, int, Code&) override {}
     void on_header_impl(Code&) override {}
     void on_body_init_impl(const boost::optional<std::uint64_t>&, Code&) override {}

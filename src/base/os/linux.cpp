@@ -20,6 +20,10 @@ int error_of(int result) {
 
 } // namespace
 
+bool uses_linux_calls() {
+    return true;
+}
+
 Descriptor create_unnamed(const std::filesystem::path& folder) {
     // It may be that only /proc can give it a name later.
     static const bool can_be_named = ::access("/proc/self/fd", X_OK) == 0;

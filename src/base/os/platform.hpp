@@ -16,6 +16,9 @@
 
 namespace mathsolver::base {
 
+/// Which of the two was taken.
+bool uses_linux_calls();
+
 /// A new file in `folder` that has no name. Not open if the system cannot make one there.
 Descriptor create_unnamed(const std::filesystem::path& folder);
 

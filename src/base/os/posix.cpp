@@ -27,6 +27,10 @@ std::array<Descriptor, 2> closed_on_exec(const std::array<int, 2>& ends) {
 
 } // namespace
 
+bool uses_linux_calls() {
+    return false;
+}
+
 Descriptor create_unnamed(const std::filesystem::path& /*folder*/) {
     return {};
 }

@@ -1,13 +1,11 @@
 #include "sandbox/command/helper.hpp"
 
-#include "base/os/descriptor.hpp"
+#include "base/os/platform.hpp"
 #include "base/text.hpp"
 #include "sandbox/remote/provider.hpp"
 
 #include <boost/asio/use_awaitable.hpp>
 #include <fmt/format.h>
-
-#include <fcntl.h>
 
 #include <array>
 
@@ -27,15 +25,15 @@ std::string HelperProgram::quote(std::string_view text) const {
 Helper::Helper(const asio::any_io_executor& executor, const HelperProgram& program)
     : program_(program), errors_(executor) {
     try {
-        std::array<int, 2> ends{};
-        if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
-            throw std::system_error(errno, std::generic_category());
+        std::array<base::Descriptor, 2> ends;
+        if (const int error = base::make_pipe(ends)) {
+            throw std::system_error(error, std::generic_category());
         }
-        const base::Descriptor their_end(ends[1]);
-        errors_.assign(ends[0]);
+        errors_.assign(ends[0].get());
+        ends[0].release();
         errors_.non_blocking(true);
         base::Command command = program.command;
-        command.errors = their_end.get();
+        command.errors = ends[1].get();
         process_ = std::make_unique<base::ChildProcess>(executor, command);
     } catch (const std::system_error& error) {
         throw Error(ErrorKind::sandbox, fmt::format("{} cannot be started ({}). {}", program.title,
