@@ -38,6 +38,7 @@ PROGRAMS = {
     "scripts/test": StandIn("It is what runs these tests"),
     "scripts/bench": StandIn("It takes many minutes"),
     "scripts/benchmarks/*.py": StandIn("They take minutes"),
+    "pip": StandIn("It needs the package index. test/install/test_python_package.py runs it"),
     "cmake": StandIn("scripts/test has built with it, and test/install installs"),
     "cpack": StandIn("test/install makes the package", 'test -f "$2"'),
     "sudo": StandIn("It would change this machine. test/install installs elsewhere"),

@@ -13,7 +13,11 @@ from stand_ins import MODULES, PROGRAMS
 
 BLOCKS = [block for page in all_pages() for block in page.blocks()]
 # Files that other tests build and run.
-BUILT = {"cpp": "docs/examples/*.cpp", "cmake": "test/install/consumer/*.cmake"}
+BUILT = {
+    "python": "docs/examples/*.py",
+    "cpp": "docs/examples/*.cpp",
+    "cmake": "test/install/consumer/*.cmake",
+}
 KEY = "export ANTHROPIC_API_KEY=…"
 
 
@@ -73,6 +77,16 @@ def register_image(block, _):
     assert "'mathsolver-sandbox'" in str(module.mock_calls)
 
 
+def run_python(block, shell):
+    is_ours = "mathsolver." in block.text
+    (find_in_built_file if is_ours else register_image)(block, shell)
+
+
+def run_session(block, shell):
+    command = f"PYTHONPATH={ROOT}/src/python $MATHSOLVER_PYTHON -m doctest session.txt"
+    shell.outputs([KEY, command], {"session.txt": block.text})
+
+
 def find_in_real_report(block, shell):
     """The report's script must also print what the report says that it did."""
     question = re.search("## Problem\n\n(.*)", block.page.text)[1]
@@ -100,7 +114,8 @@ EXERCISES = {
     "cpp": find_in_built_file,
     "cmake": find_in_built_file,
     "js": interpret,
-    "python": register_image,
+    "python": run_python,
+    "pycon": run_session,
 }
 
 
@@ -148,6 +163,8 @@ def test_no_stand_in_is_left_over():
         ("```cpp\nsolver.guess();\n```", "Nothing builds"),
         ("```sh\necho 1\n```\n\n```text\n2\n```", "prints"),
         ("```text\n2\n```", "No command prints"),
+        ("```pycon\n>>> 1 + 1\n3\n```", "Failed example"),
+        ("```python\nmathsolver.guess()\n```", "Nothing builds"),
         ("```js\nmissing();\n```", "missing"),
         ("```csv title=unused.csv\n1\n```", "No command reads"),
         ("```ruby\nputs 1\n```", "Nothing runs"),

@@ -9,7 +9,7 @@ from pages import ROOT, Page, all_pages, page
 # An example's pages are a template, a prompt and a report.
 PAGES = [one for one in all_pages() if "examples" not in one.name or "README" in one.name]
 OUR_FOLDERS = ("docs", "fixtures", "include", "scripts", "src", "test", ".ci", ".github")
-OTHER_PROGRAMS_FLAGS = {"--jinja", "--enable-auto-tool-choice", "--security-opt"}
+OTHER_PROGRAMS_FLAGS = {"--prefer-binary", "--jinja", "--enable-auto-tool-choice", "--security-opt"}
 each_page = pytest.mark.parametrize("one", PAGES, ids=str)
 
 
