@@ -50,7 +50,7 @@ def _of_steps(steps: Fields) -> Iterator[Line]:
     yield Line(f"{mark} Steps:", steps_text(steps))
     for false in steps["false"]:
         slip = f" Likely slip: {false['slip']}." if false["slip"] else ""
-        yield Line(f"Line {false['line']}:", f"{false['text']} ({false['why']}).{slip}")
+        yield Line(f"Line {false['line']}:", f"“{false['text']}” is false: {false['why']}.{slip}")
 
 
 def _verdict(check: Fields) -> str:
