@@ -1,7 +1,7 @@
 """How a result shows itself: as plain text, and as Markdown in a notebook."""
 
 import base64
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -14,6 +14,11 @@ _MARKS = {"verified": "✓", "reproduced": "✓", "refuted": "✗", "unchecked":
 _BASES = {"numerical": " (numerically)", "second-opinion": " (by a second opinion)"}
 _PICTURES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif"}
 _LARGEST_PICTURE = 8 << 20
+_FORMS: dict[str, Callable[[str], str]] = {
+    "prose": _markdown.prose,
+    "code": _markdown.code,
+    "formula": _markdown.formula,
+}
 
 
 class Line(NamedTuple):
@@ -123,8 +128,7 @@ def _figure(file: Attachment) -> str:
 
 def as_markdown(lines: Iterable[Line], working: str = "", files: Iterable[Attachment] = ()) -> str:
     """The verdict comes before a model's own words, which might imitate one."""
-    forms = {"prose": _markdown.prose, "code": _markdown.code, "formula": _markdown.formula}
-    blocks = [f"**{line.label}** {forms[line.form](line.text)}" for line in lines]
+    blocks = [f"**{line.label}** {_FORMS[line.form](line.text)}" for line in lines]
     blocks += map(_figure, files)
     if working:
         blocks += ["---", _markdown.document(working)]

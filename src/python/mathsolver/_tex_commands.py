@@ -24,7 +24,7 @@ _NAMES = """
     xrightarrow xleftarrow rightleftharpoons
 
     forall exists nexists emptyset varnothing therefore because angle measuredangle triangle
-    square Box blacksquare diamond checkmark colon dots ldots cdots vdots ddots dotsb dotsc
+    square Box blacksquare diamond checkmark colon dots ldots cdots vdots ddots dotsb dotsc dotsm
 
     left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr langle rangle
     lfloor rfloor lceil rceil lvert rvert lVert rVert vert Vert lbrace rbrace lbrack rbrack

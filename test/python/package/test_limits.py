@@ -221,7 +221,8 @@ print(any("ANTHROPIC_API_KEY" in child.environ() for child in psutil.Process().c
     assert output(start(code)).splitlines() == ["[]", "True False", "set()", "False"]
 
 
-def test_a_short_limit_does_not_count_the_loading_of_sympy(start):
+def test_only_a_short_limit_brings_a_warm_up(start):
+    """The warm-up here is one that fails, so that it shows."""
     code = """
 _workers._WARM_UPS["grade"] = {"expected": "1", "given": "@crash"}
 print(mathsolver.grade(1, 1).correct, mathsolver.grade(1, 1, timeout=20).correct)
