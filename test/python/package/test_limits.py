@@ -1,5 +1,6 @@
 """Each case is a program of its own, run as on Linux and as on a system that lacks its calls."""
 
+import json
 import os
 import signal
 import subprocess
@@ -12,6 +13,7 @@ import psutil
 import pytest
 
 import mathsolver
+from mathsolver._workers import _WARM_UPS
 
 SOURCE = Path(mathsolver.__file__).parent.parent
 ENVIRONMENT = {
@@ -245,3 +247,12 @@ for python in (sys.executable, "/bin/false", "/missing"):
         "python it did not sta",
         "python [Errno 2] No s",
     ]
+
+
+def test_the_graders_warm_up_loads_sympy():
+    """It does without SymPy where it can."""
+    request = json.dumps({"op": "grade", **_WARM_UPS["grade"]})
+    code = f"from mathsolver_cas.worker import *; reply_to({request!r}); print(*sys.modules)"
+    assert (
+        b"sympy" in subprocess.check_output([sys.executable, "-c", code], env=ENVIRONMENT).split()
+    )
