@@ -44,16 +44,52 @@ std::string take_reason() {
     return reason != nullptr ? reason : "no reason given";
 }
 
-void trust_system_roots(SSL_CTX* context) {
-    // A hashed CA directory is read on demand; parsing the whole bundle costs 13 ms at every start.
-    const std::filesystem::path folder = X509_get_default_cert_dir();
-    constexpr auto well_known_root = "4042bcee.0"; // ISRG Root X1
+bool is_set(const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr && *value != '\0';
+}
+
+bool is_present(const std::filesystem::path& path) {
     std::error_code missing;
-    if (std::getenv("SSL_CERT_FILE") == nullptr && std::getenv("SSL_CERT_DIR") == nullptr &&
-        std::filesystem::exists(folder / well_known_root, missing)) {
-        SSL_CTX_load_verify_dir(context, folder.c_str());
-    } else {
+    return std::filesystem::exists(path, missing);
+}
+
+/// A hashed CA directory is read on demand; parsing the whole bundle costs 13 ms at every start.
+bool holds_hashed_roots(const std::filesystem::path& folder) {
+    return is_present(folder / "4042bcee.0"); // ISRG Root X1
+}
+
+/// For an OpenSSL that is not the system's, such as the wheel's, and so has no roots of its own.
+void trust_roots_of_distribution(SSL_CTX* context) {
+    constexpr auto folder = "/etc/ssl/certs";
+    constexpr std::array bundles{
+        "/etc/ssl/certs/ca-certificates.crt",                // Debian, Ubuntu, Arch
+        "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem", // Fedora, RHEL
+        "/etc/pki/tls/certs/ca-bundle.crt",                  // Their older name for it
+        "/etc/ssl/ca-bundle.pem",                            // SUSE
+        "/etc/ssl/cert.pem",                                 // Alpine
+    };
+    SSL_CTX_load_verify_dir(context, folder);
+    if (holds_hashed_roots(folder)) {
+        return;
+    }
+    for (const char* bundle : bundles) {
+        if (SSL_CTX_load_verify_file(context, bundle) == 1) {
+            break;
+        }
+    }
+    ERR_clear_error();
+}
+
+void trust_system_roots(SSL_CTX* context) {
+    const char* folder = X509_get_default_cert_dir();
+    const bool chosen = is_set("SSL_CERT_FILE") || is_set("SSL_CERT_DIR");
+    if (!chosen && holds_hashed_roots(folder)) {
+        SSL_CTX_load_verify_dir(context, folder);
+    } else if (chosen || is_present(folder) || is_present(X509_get_default_cert_file())) {
         SSL_CTX_set_default_verify_paths(context);
+    } else {
+        trust_roots_of_distribution(context);
     }
 }
 
