@@ -4,6 +4,7 @@
 #include "base/os/child_process.hpp"
 #include "base/os/system.hpp"
 #include "base/os/user_folder.hpp"
+#include "base/os/wheel_folder.hpp"
 #include "base/text.hpp"
 
 #include <boost/crc.hpp>
@@ -102,11 +103,27 @@ std::vector<fs::path> package_folders(const fs::path& python) {
 
 } // namespace
 
+fs::path python_of_wheel() {
+    if (base::wheel_folder().empty()) {
+        return {};
+    }
+    const fs::path prefix = base::wheel_folder().parent_path().parent_path();
+    const fs::path python = prefix / "bin" / "python3";
+    // ~/.local may have both a python3 and packages, but with -I the one does not see the other.
+    const auto is_in_standard_library = [](const fs::path& packages) {
+        return is_there(packages.parent_path() / "os.py");
+    };
+    const bool is_environment =
+        is_there(prefix / "pyvenv.cfg") ||
+        std::ranges::any_of(package_folders(python), is_in_standard_library);
+    return is_environment && visibly_has(python, {"sympy", "lark"}) ? python : fs::path();
+}
+
 fs::path find_python(const Options& options) {
     if (!options.python.empty()) {
         return options.python;
     }
-    for (const auto source : {python_of_checkout, python_of_user}) {
+    for (const auto source : {python_of_wheel, python_of_checkout, python_of_user}) {
         if (fs::path python = source(); !python.empty()) {
             return python;
         }
@@ -115,7 +132,8 @@ fs::path find_python(const Options& options) {
 }
 
 bool uses_system_python(const Options& options) {
-    return options.python.empty() && python_of_checkout().empty() && python_of_user().empty();
+    return options.python.empty() && python_of_wheel().empty() && python_of_checkout().empty() &&
+           python_of_user().empty();
 }
 
 bool visibly_has(const fs::path& python, std::initializer_list<std::string_view> packages) {
@@ -134,6 +152,10 @@ std::string python_remedy(const Options& options) {
         "a Python 3.10 or later that has sympy, lark and matplotlib with --python";
     if (!options.python.empty()) {
         return fmt::format("Name {}, or name none.", another);
+    }
+    if (!python_of_wheel().empty()) {
+        return fmt::format("Uninstall mathsolver and install its wheel again, or name {}.",
+                           another);
     }
     if (!python_of_checkout().empty()) {
         return fmt::format("Delete {} and run scripts/run to make it again, or name {}.",

@@ -8,8 +8,12 @@
 // Which Python is used. Nothing here starts a process or downloads.
 namespace mathsolver::cas {
 
-/// The first of these: the one that `options` name, the checkout's `.venv`, the user's environment,
-/// a system's Python that has SymPy, and `python3`.
+/// That of the environment in which the program's wheel was installed. Empty if there is none, or
+/// if it lacks SymPy.
+std::filesystem::path python_of_wheel();
+
+/// The first of these: the one that `options` name, the wheel's, the checkout's `.venv`, the user's
+/// environment, a system's Python that has SymPy, and `python3`.
 std::filesystem::path find_python(const Options& options);
 
 /// Whether that is the system's, which nobody chose or prepared for us.

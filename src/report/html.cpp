@@ -2,6 +2,7 @@
 
 #include "base/embedded.hpp"
 #include "base/os/read_file.hpp"
+#include "base/os/wheel_folder.hpp"
 #include "base/placeholders.hpp"
 #include "base/text.hpp"
 #include "latex/rewrite.hpp"
@@ -17,10 +18,16 @@
 namespace mathsolver::report {
 namespace {
 
+std::filesystem::path katex_folder() {
+    if (const char* chosen = std::getenv("MATHSOLVER_KATEX"); chosen != nullptr && *chosen != 0) {
+        return chosen;
+    }
+    const auto& wheel = base::wheel_folder();
+    return wheel.empty() ? "/usr/share/javascript/katex" : wheel / "katex";
+}
+
 std::string katex_file(std::string_view name) {
-    const char* chosen = std::getenv("MATHSOLVER_KATEX");
-    const std::filesystem::path folder =
-        chosen != nullptr && *chosen != '\0' ? chosen : "/usr/share/javascript/katex";
+    const std::filesystem::path folder = katex_folder();
     if (std::error_code error; !std::filesystem::is_regular_file(folder / name, error)) {
         throw Error(ErrorKind::invalid_input,
                     fmt::format("--format html needs KaTeX, and there is no {}. Install it (apt "

@@ -1,6 +1,7 @@
 #include "sandbox/launcher.hpp"
 
 #include "base/os/user_folder.hpp"
+#include "base/os/wheel_folder.hpp"
 #include "base/text.hpp"
 #include "cas/python.hpp"
 #include "sandbox/runtime.hpp"
@@ -69,6 +70,9 @@ Launcher::Launcher(const asio::any_io_executor& executor, const Options& options
     command.arguments = {cas::find_python(options).string(), "-I", "-c",
                          std::string(boot_script())};
     command.environment = cas::pip_variables(); // None of it reaches the sandbox.
+    if (const auto& wheel = base::wheel_folder(); !wheel.empty()) {
+        command.environment.push_back("WHEEL_BWRAP=" + (wheel / "bwrap").string());
+    }
     try {
         process_ = std::make_unique<base::ChildProcess>(executor, command);
     } catch (const std::system_error& error) {

@@ -89,6 +89,11 @@ private:
     }
 
     Task<> python_environment() {
+        if (const fs::path python = cas::python_of_wheel(); !python.empty()) {
+            say("Python environment", State::works,
+                "none is made, since the program was installed with " + python.string());
+            co_return;
+        }
         try {
             co_await make_python_environment(Setup::always, console_.err);
         } catch (const Error& error) {

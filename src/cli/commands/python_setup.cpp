@@ -48,7 +48,8 @@ Error no_environment(std::string_view reason) {
 
 std::unique_ptr<base::ChildProcess> start_installer(const asio::any_io_executor& executor) {
     base::Command command;
-    command.arguments = {"python3", "-I", "-c",
+    const auto python = cas::python_of_wheel();
+    command.arguments = {python.empty() ? "python3" : python.string(), "-I", "-c",
                          std::string(base::embedded_file("python/make_environment.py"))};
     command.environment = cas::pip_variables();
     try {

@@ -1,7 +1,10 @@
 """Decides what a figure shows: its window, its labels and its title's font."""
 
 import re
+import sys
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -49,12 +52,19 @@ def labels(sheet: Worksheet, picture: Picture | None, title: str, x: Any, y: Any
     return chosen if font == _DEFAULT_FONT else {**chosen, "font": font}
 
 
+@cache
+def _add_fonts_of_wheel() -> None:
+    for path in Path(sys.prefix).glob("lib/mathsolver/fonts/*"):
+        font_manager.fontManager.addfont(path)
+
+
 def _font_for(text: str) -> str | None:
     """A family that has every character which the default font lacks."""
     default = font_manager.get_font(font_manager.findfont(_DEFAULT_FONT))
     missing = {ord(character) for character in text if not default.get_char_index(ord(character))}
     if not missing:
         return _DEFAULT_FONT
+    _add_fonts_of_wheel()
     for entry in sorted(font_manager.fontManager.ttflist, key=lambda font: font.name):
         # The Last Resort font has a placeholder box for everything.
         if not re.search("last ?resort|emoji", entry.name, re.IGNORECASE):

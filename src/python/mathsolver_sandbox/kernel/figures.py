@@ -4,6 +4,7 @@ import logging
 import os
 import re
 import shutil
+import sys
 import warnings
 from contextlib import suppress
 from itertools import count
@@ -13,7 +14,12 @@ from weakref import WeakKeyDictionary
 _CJK_FONT_FILE = re.compile(
     r"cjk|wqy|sourcehan|droidsansfallback|simhei|msyh|uming|ukai|notosans(sc|tc|jp|kr)", re.I
 )
-_FONT_FOLDERS = ("/usr/share/fonts", "/usr/local/share/fonts")
+_FONT_FOLDERS = (
+    "/usr/share/fonts",
+    "/usr/local/share/fonts",
+    # The wheel brings one.
+    *(f"{prefix}/lib/mathsolver/fonts" for prefix in (sys.prefix, sys.base_prefix)),
+)
 _SHOWN_DPI = 120
 
 

@@ -107,8 +107,20 @@ def _add_python(plan: Plan) -> None:
         plan.arguments += ["--symlink", program, f"{_VENV}/bin/{name}"]
 
 
+def _is_recent(program: str) -> bool:
+    import subprocess  # Slow to import, and only the wheel comes here.
+
+    return b"--disable-userns" in subprocess.run([program, "--help"], capture_output=True).stdout
+
+
+def _find_program() -> str | None:
+    """The system's before the wheel's, since a security policy may allow it by its path."""
+    systems, own = shutil.which("bwrap"), os.environ.get("WHEEL_BWRAP")
+    return own if own and not (systems and _is_recent(systems)) else systems
+
+
 def plan(workspace: str, packages: str | None, archive: str, limits: Message) -> Plan:
-    program = shutil.which("bwrap")
+    program = _find_program()
     if program is None:
         raise Failure(
             "unavailable",
@@ -139,7 +151,8 @@ def _remedy(complaint: str) -> str:
     if not any(sign in complaint for sign in ("namespace", "uid map", "RTM_NEW", "mount", "slave")):
         return "Check that --python names a Python 3.10 or later that every user may read."
     return (
-        "This system forbids user namespaces. On Ubuntu 24.04 and later, allow them for bwrap: "
+        "This system forbids user namespaces. On Ubuntu 24.04 and later, install the package "
+        "bubblewrap and allow them for it: "
         "echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' | "
         "sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap . "
         "In Docker, start the container with --security-opt seccomp=unconfined --security-opt "
