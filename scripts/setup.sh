@@ -14,6 +14,11 @@ as_root() {
     fi
 }
 
+can_be_root() {
+    [ "$(id -u)" = 0 ] || { command -v sudo >/dev/null &&
+        sudo -p "mathsolver: to install packages with apt, sudo needs the password of %p: " true; }
+}
+
 # Shows a command's output only if it fails.
 quietly() {
     local output
@@ -39,6 +44,11 @@ install_packages() {
         grep -qxF "$package installed" <<<"$installed" || missing+=("$package")
     done
     [ ${#missing[@]} -gt 0 ] || return 0
+    if ! can_be_root; then
+        say "packages are missing, and you cannot become root. An administrator can run:" \
+            "apt-get install --no-install-recommends ${missing[*]}"
+        return 1
+    fi
     say "installing with apt: ${missing[*]}"
     # One dead repository fails the update, though the others may well serve.
     as_root apt-get update -qq >&2 </dev/null || true
