@@ -5,23 +5,19 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.append(str(ROOT / "test/support"))
+from plotting_model import serve_model  # noqa: E402
+
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
 ORDINARY_USER = 54321
-PLOTTING_CODE = """
-import matplotlib.pyplot as plt, pandas, scipy, sympy
-plt.plot([0, 1, 4])
-plt.savefig("outputs/parabola.png")
-print(sympy.solve("x**2 - 4"))
-"""
 
 
 def require(found, what):
@@ -162,51 +158,7 @@ def user(first_runs):
     return user
 
 
-class Model(BaseHTTPRequestHandler):
-    """Runs code if it is offered the tool, and answers with what the code printed."""
-
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        assert self.headers["x-api-key"] == "dummy-key"
-        last = request["messages"][-1]["content"]
-        result = next((b for b in last if isinstance(b, dict) and b["type"] == "tool_result"), None)
-        if not result and any(tool["name"] == "python" for tool in request.get("tools", [])):
-            block = {"type": "tool_use", "id": "call_1", "name": "python", "input": {}}
-            code = json.dumps({"code": PLOTTING_CODE})
-            delta, stop = {"type": "input_json_delta", "partial_json": code}, "tool_use"
-        else:
-            printed = re.search(r"\[(-?\d, -?\d)\]", json.dumps(result))
-            answer = printed[1] if printed else "2, -2"
-            block, stop = {"type": "text", "text": ""}, "end_turn"
-            delta = {"type": "text_delta", "text": f"The roots are $\\boxed{{{answer}}}$."}
-        usage = {"input_tokens": 1, "output_tokens": 1}
-        message = {
-            "id": "msg_1",
-            "role": "assistant",
-            "model": "mock",
-            "content": [],
-            "usage": usage,
-        }
-        self.send_response(200)
-        self.send_header("content-type", "text/event-stream")
-        self.end_headers()
-        for kind, fields in {
-            "message_start": {"message": message},
-            "content_block_start": {"index": 0, "content_block": block},
-            "content_block_delta": {"index": 0, "delta": delta},
-            "content_block_stop": {"index": 0},
-            "message_delta": {"delta": {"stop_reason": stop}, "usage": usage},
-            "message_stop": {},
-        }.items():
-            data = json.dumps({"type": kind} | fields)
-            self.wfile.write(f"event: {kind}\ndata: {data}\n\n".encode())
-
-
 @pytest.fixture(scope="session")
 def model():
-    """The variables that lead to a stand-in on loopback."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Model) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}"
-        yield {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy-key"}
-        server.shutdown()
+    with serve_model() as variables:
+        yield variables
