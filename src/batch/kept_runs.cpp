@@ -23,7 +23,9 @@ void rename_outputs(const BatchFolder& folder, const std::string& from, const st
     const auto documents = from + folder.file("solutions", "").filename().string();
     std::vector<std::string> names;
     for (const auto& entry : fs::directory_iterator(folder.path())) {
-        if (entry.path().stem() == results || entry.path().stem() == documents) {
+        // Other versions of the document have a suffix, and a user's own copy may have another.
+        const auto stem = entry.path().stem().string();
+        if (stem == results || stem == documents || stem == documents + "_no-code") {
             names.push_back(entry.path().filename().string());
         }
     }

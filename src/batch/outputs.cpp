@@ -50,12 +50,17 @@ std::string csv_text(std::string_view text) {
     return fmt::format("\"{}{}\"", plain_integer || starts_as_text ? "" : "'", cell);
 }
 
+fs::path students_copy_of(fs::path document) {
+    return document.replace_filename(document.stem().string() + "_no-code" +
+                                     document.extension().string());
+}
+
 Outputs::Outputs(const Plan& plan, const BatchOptions& options, const report::Style& style,
                  const fs::path& out)
     : folder_(plan.folder()), settings_(plan.settings),
       settings_cell_(csv_text(settings_text(settings_.shown))), options_(options), style_(style),
       place_{folder_.path(), out}, results_(folder_.path()), table_(folder_.path()),
-      document_(folder_.path()) {}
+      document_(folder_.path()), students_copy_(folder_.path()) {}
 
 Task<> Outputs::begin() {
     // Without the byte-order mark, Excel takes UTF-8 for a local encoding.
@@ -68,13 +73,21 @@ Task<> Outputs::begin() {
     header += ",basis,parts,disputed,lines_tested,lines_false,cut_off,first_correct,corrections,"
               "model,address,settings,unreadable\r\n";
     co_await table_.append(header);
-    if (!options_.reports) {
-        co_return;
+}
+
+Task<> Outputs::open_document(const report::Words& words) {
+    if (!std::exchange(is_document_open_, true)) {
+        const auto source = options_.file == "-" ? "" : options_.file.filename().string();
+        const auto opening = report::render_opening(source, words, style_);
+        co_await append_to_document(opening);
     }
-    const auto name = options_.file == "-" ? "" : ": " + options_.file.filename().string();
-    const auto title =
-        report::render_opening("Worked solutions" + base::excerpt(name, 200), style_);
-    co_await document_.append(title);
+}
+
+Task<> Outputs::append_to_document(std::string_view text) {
+    co_await document_.append(text);
+    if (!style_.code) {
+        co_await students_copy_.append(text);
+    }
 }
 
 std::string Outputs::table_row(const Problem& problem, const BatchResult& result) const {
@@ -129,6 +142,9 @@ Task<> Outputs::add(const Problem& problem, std::span<const BatchResult> results
         co_return;
     }
 
+    if (!is_document_open_) {
+        co_await open_document(report::words_for(problem.text));
+    }
     const BatchResult* shown = vote.winner;
     report::BatchNotes notes{options_.samples > 1 ? vote.votes : 0, results.size()};
     notes.is_failure = is_failure(vote);
@@ -153,6 +169,9 @@ Task<> Outputs::write_chapters() {
         for (const auto& [solution, notes] : unwritten_) {
             chapters += report::render_chapter(solution, notes, style_, place_);
         }
+        if (style_.frame) {
+            fonts_.add(chapters);
+        }
         if (opens_with_scores() && !chapters.empty()) {
             if (!held_back_) {
                 held_back_.emplace(folder_.path() / ("." + base::random_id()),
@@ -164,15 +183,16 @@ Task<> Outputs::write_chapters() {
     co_await base::run_blocking(render);
     unwritten_.clear();
     unwritten_size_ = 0;
-    co_await document_.append(chapters);
+    co_await append_to_document(chapters);
 }
 
 Task<> Outputs::finish_document(const BatchSummary& summary) {
+    co_await open_document(report::english()); // If there was no problem.
     co_await write_chapters();
     if (opens_with_scores()) {
         const auto scores =
             report::render_scores(summary, settings_text(summary.settings), failures_);
-        co_await document_.append(scores);
+        co_await append_to_document(scores);
     }
     std::string piece;
     std::uint64_t offset = 0;
@@ -183,11 +203,15 @@ Task<> Outputs::finish_document(const BatchSummary& summary) {
             break;
         }
         offset += piece.size();
-        co_await document_.append(piece);
+        co_await append_to_document(piece);
     }
-    const auto closing = report::render_closing(style_);
-    co_await document_.append(closing);
+    const auto closing = report::render_closing(style_, fonts_);
+    co_await append_to_document(closing);
     co_await document_.publish_over(summary.document);
+    if (!style_.code) {
+        const auto copy = students_copy_of(summary.document);
+        co_await students_copy_.publish_over(copy);
+    }
 }
 
 Task<std::string> Outputs::finish(BatchSummary& summary) {

@@ -11,6 +11,10 @@ namespace mathsolver::batch {
 /// A cell escaped against CSV injection, and against conversion to a date or another number.
 std::string csv_text(std::string_view text);
 
+/// The students' version is `solutions.md` like any other, since scripts read it there. It is also
+/// kept under this name, which the full version never replaces.
+std::filesystem::path students_copy_of(std::filesystem::path document);
+
 /// The results file, the table and the document. They atomically replace those of the last run once
 /// they are complete.
 class Outputs {
@@ -36,6 +40,9 @@ private:
     /// The students' version is no evaluation.
     [[nodiscard]] bool opens_with_scores() const { return style_.frame && style_.code; }
 
+    /// In the language of the first problem.
+    Task<> open_document(const report::Words& words);
+    Task<> append_to_document(std::string_view text);
     Task<> write_chapters();
     Task<> finish_document(const BatchSummary& summary);
     [[nodiscard]] std::string table_row(const Problem& problem, const BatchResult& result) const;
@@ -49,6 +56,9 @@ private:
     base::FileWriter results_;
     base::FileWriter table_;
     base::FileWriter document_;
+    base::FileWriter students_copy_;
+    bool is_document_open_ = false;
+    report::FontNeeds fonts_;
     std::vector<Chapter> unwritten_; ///< Rendered several at a time on a helper thread.
     std::size_t unwritten_size_ = 0;
     std::optional<LineFile> held_back_; ///< The chapters, until the scores above them are known.

@@ -38,20 +38,6 @@ std::string katex_file(std::string_view name) {
     return base::read_file(folder / name, "KaTeX's file", 8);
 }
 
-/// Each font's list of files becomes the first of them, which is WOFF2, as data.
-std::string with_fonts_inside(std::string_view css) {
-    constexpr std::string_view source = "src:url(";
-    std::string out;
-    for (auto at = css.find(source); at != std::string_view::npos; at = css.find(source)) {
-        out += css.substr(0, at);
-        css.remove_prefix(at + source.size());
-        out += fmt::format("src:url(data:font/woff2;base64,{})",
-                           base::to_base64(katex_file(css.substr(0, css.find(')')))));
-        css.remove_prefix(std::min(css.find_first_of(";}"), css.size()));
-    }
-    return out.append(css);
-}
-
 std::string sha256_base64(std::string_view text) {
     std::array<unsigned char, SHA256_DIGEST_LENGTH> hash{};
     SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), hash.data());
@@ -95,20 +81,56 @@ PageFrame::PageFrame() : script_(katex_file("katex.min.js")) {
     script_.append("\n").append(base::embedded_file("report/page/page.js"));
     base::replace_all(script_, "\r\n", "\n"); // As the browser does before it takes the hash.
     script_hash_ = sha256_base64(script_);
-    style_ = with_fonts_inside(katex_file("katex.min.css"));
+    style_ = take_fonts(katex_file("katex.min.css"));
     style_.append("\n").append(base::embedded_file("report/page/page.css"));
 }
 
-std::string PageFrame::opening(std::string_view title) const {
+std::string PageFrame::take_fonts(std::string_view css) {
+    constexpr std::string_view opener = "@font-face";
+    constexpr std::string_view source = "src:url(";
+    std::string others;
+    for (auto at = css.find(opener); at != std::string_view::npos; at = css.find(opener)) {
+        others += css.substr(0, at);
+        const auto rule = css.substr(at, std::min(css.find('}', at), css.size()) + 1 - at);
+        css.remove_prefix(at + rule.size());
+        const auto start = rule.find(source);
+        if (start == std::string_view::npos) {
+            others += rule;
+            continue;
+        }
+        // Of the font's files the first is WOFF2.
+        const auto files = rule.substr(start + source.size());
+        const auto file = files.substr(0, files.find(')'));
+        fonts_.push_back(
+            {std::filesystem::path(file).stem().string(),
+             fmt::format("{}{}data:font/woff2;base64,{}){}\n", rule.substr(0, start), source,
+                         base::to_base64(katex_file(file)),
+                         files.substr(std::min(files.find_first_of(";}"), files.size())))});
+    }
+    return others.append(css);
+}
+
+std::string PageFrame::opening(std::string_view title, std::string_view language) const {
     return base::fill_template(base::embedded_file("report/page/opening.html"),
                                {{"script_hash", script_hash_},
                                 {"title", html_text(base::excerpt(title, 80))},
+                                {"language", std::string(language)},
                                 {"style", style_}},
                                "The page");
 }
 
-std::string PageFrame::closing() const {
-    return "</main>\n<script>" + script_ + "</script>\n</body>\n</html>\n";
+std::string PageFrame::closing(const FontNeeds& needs) const {
+    std::string out = "</main>\n";
+    if (needs.has_formulas()) {
+        out += "<style>\n";
+        for (const auto& [name, rule] : fonts_) {
+            if (needs.includes(name)) {
+                out += rule;
+            }
+        }
+        out.append("</style>\n<script>").append(script_).append("</script>\n");
+    }
+    return out + "</body>\n</html>\n";
 }
 
 } // namespace mathsolver::report

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "report/fonts.hpp"
 #include "report/tree.hpp"
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace mathsolver::report {
 
@@ -19,10 +21,21 @@ public:
     /// Blocks. Throws Error if KaTeX is not installed.
     PageFrame();
 
-    [[nodiscard]] std::string opening(std::string_view title) const;
-    [[nodiscard]] std::string closing() const;
+    [[nodiscard]] std::string opening(std::string_view title, std::string_view language) const;
+
+    /// The fonts come here, since a batch's page knows only at its end which of them it needs.
+    [[nodiscard]] std::string closing(const FontNeeds& needs) const;
 
 private:
+    struct FontFace {
+        std::string name;
+        std::string rule;
+    };
+
+    /// Moves the `@font-face` rules to `fonts_`, with their files inside. Returns the rest.
+    std::string take_fonts(std::string_view css);
+
+    std::vector<FontFace> fonts_;
     std::string style_;
     std::string script_;
     std::string script_hash_;

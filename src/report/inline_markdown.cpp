@@ -2,6 +2,7 @@
 
 #include "base/character_set.hpp"
 #include "latex/rewrite.hpp"
+#include "report/emphasis.hpp"
 #include "report/plain_paragraph.hpp"
 
 #include <fmt/format.h>
@@ -81,12 +82,23 @@ private:
 
     /// `last` is the last character that the reader will see.
     void put(std::string_view markdown, char last) {
-        if (!unwritten_marks_.empty()) {
+        if (!unwritten_marks_.empty() || marks_end_ == out_.size()) {
+            keep_marks_flanking(base::first_characters(markdown, 1));
             out_ += std::exchange(unwritten_marks_, "");
         }
         out_ += markdown;
         last_ = last;
         after_formula_ = false;
+    }
+
+    /// Adds the space without which a viewer would show the marks before `next` as they are.
+    void keep_marks_flanking(std::string_view next) {
+        const std::string_view written = out_;
+        const bool needs_space =
+            unwritten_marks_.empty()
+                ? breaks_flanking(last_character(written.substr(0, marks_start_)), next)
+                : breaks_flanking(next, last_character(written));
+        out_ += needs_space ? " " : "";
     }
 
     void line_break() {
@@ -102,7 +114,9 @@ private:
         unwritten_marks_ += mark;
         children(node);
         if (unwritten_marks_.empty()) {
+            marks_start_ = marks_end_ == out_.size() ? marks_start_ : out_.size();
             out_ += mark;
+            marks_end_ = out_.size();
         } else {
             unwritten_marks_.resize(unwritten_marks_.size() - mark.size());
         }
@@ -228,6 +242,8 @@ private:
     bool has_formula_ = false;
     std::string out_;
     std::string unwritten_marks_; ///< Of emphasis, so that a space can still go before them.
+    std::size_t marks_start_ = 0; ///< Of the last run of closing marks.
+    std::size_t marks_end_ = std::string::npos;
     std::size_t line_start_ = 0;
     char last_ = ' ';
     bool after_formula_ = false;

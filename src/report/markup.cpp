@@ -1,6 +1,8 @@
 #include "report/markup.hpp"
 
 #include "base/text.hpp"
+#include "latex/answer_parts.hpp"
+#include "latex/rewrite.hpp"
 #include "report/html.hpp"
 #include "report/inline_markdown.hpp"
 
@@ -21,6 +23,24 @@ std::string Markup::text(std::string_view text, const ParseOptions& parse_option
 std::string Markup::formula(std::string_view latex) const {
     Tree tree = formula_tree(latex);
     return html ? to_html(std::move(tree)) : to_markdown(tree.get(), in_table);
+}
+
+std::string Markup::answer(std::string_view latex) const {
+    const auto parts = latex::answer_parts(latex);
+    if ((parts.size() == 1 && parts[0].label.empty()) || in_table ||
+        !latex::may_be_typeset(base::printable(latex))) {
+        return formula(latex);
+    }
+    std::string lines;
+    for (const auto& [label, part] : parts) {
+        Tree tree = inline_formula_tree(fmt::format("\\displaystyle {}", part));
+        const auto written = html ? to_html(std::move(tree)) : to_markdown(tree.get(), false);
+        const auto mark = label.empty() ? "" : strong(name(label)) + " ";
+        add_block(lines, html ? fmt::format(R"(<p class="part">{}{}</p>)", mark,
+                                            without_paragraph(written))
+                              : mark + written);
+    }
+    return lines;
 }
 
 std::string Markup::code_block(std::string_view code, std::string_view language) const {
@@ -44,12 +64,16 @@ std::string Markup::link(std::string_view label, std::string_view target) const 
                 : fmt::format("[{}]({})", name(label), target);
 }
 
-std::string Markup::figure(std::string_view label, std::string_view target) const {
-    // An SVG in an <img> runs no script and fetches nothing.
-    return html ? fmt::format(
-                      R"(<figure><img src="{0}" alt="{1}"><figcaption>{1}</figcaption></figure>)",
-                      target, name(label))
-                : "!" + link(label, target);
+std::string Markup::figure(std::string_view caption, std::string_view target) const {
+    const auto written = phrase(caption);
+    if (html) {
+        // An SVG in an <img> runs no script and fetches nothing.
+        return fmt::format(R"(<figure><img src="{}" alt="{}"><figcaption>{}</figcaption></figure>)",
+                           target, name(caption), written);
+    }
+    // A bracket, even in a formula, could end the caption and give the image another address.
+    const bool stays_inside = written.find_first_of("[]<`") == std::string::npos;
+    return fmt::format("![{}]({})", stays_inside ? written : name(caption), target);
 }
 
 std::string Markup::strong(std::string_view content) const {
@@ -67,7 +91,7 @@ std::string Markup::heading(int level, std::string_view content) const {
 
 std::string Markup::warning(std::string_view title, std::string_view content) const {
     const auto line = fmt::format("{} {}", strong(fmt::format("⚠ {}", title)), content);
-    return html ? "<p class=\"warning\">" + line + "</p>" : "> " + line;
+    return html ? "<p class=\"warning\">" + line + "</p>" : "> " + paragraph(line);
 }
 
 std::string Markup::list(const std::vector<std::string>& contents) const {

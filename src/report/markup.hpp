@@ -18,13 +18,16 @@ struct Markup {
     [[nodiscard]] std::string formula(std::string_view latex) const;
     [[nodiscard]] std::string code_block(std::string_view code, std::string_view language) const;
 
+    /// A displayed formula, or a line for each part if it has several.
+    [[nodiscard]] std::string answer(std::string_view latex) const;
+
     /// Parts of a line. Only the first keeps its formulas.
     [[nodiscard]] std::string phrase(std::string_view text) const;
     [[nodiscard]] std::string name(std::string_view text) const;
 
     /// `target` must be percent-encoded.
     [[nodiscard]] std::string link(std::string_view label, std::string_view target) const;
-    [[nodiscard]] std::string figure(std::string_view label, std::string_view target) const;
+    [[nodiscard]] std::string figure(std::string_view caption, std::string_view target) const;
 
     [[nodiscard]] std::string strong(std::string_view content) const;
     [[nodiscard]] std::string paragraph(std::string_view content) const;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "report/fonts.hpp"
 #include "report/style.hpp"
+#include "report/words.hpp"
 
 #include <mathsolver/solution.hpp>
 
@@ -27,9 +29,10 @@ struct BatchNotes {
 };
 
 // A document of many solutions is its opening, any number of chapters, and its closing.
-std::string render_opening(std::string_view title, const Style& style);
+// `source` names the file of problems, and may be empty. `fonts` has had every chapter added.
+std::string render_opening(std::string_view source, const Words& words, const Style& style);
 std::string render_chapter(const Solution& solution, const BatchNotes& notes, const Style& style,
                            const Place& place);
-std::string render_closing(const Style& style);
+std::string render_closing(const Style& style, const FontNeeds& fonts);
 
 } // namespace mathsolver::report

@@ -2,11 +2,14 @@
 
 #include "base/os/read_file.hpp"
 #include "base/text.hpp"
+#include "latex/final_answer.hpp"
 #include "record/check_text.hpp"
 #include "record/layout.hpp"
+#include "report/caption.hpp"
 #include "report/check_sections.hpp"
-#include "report/inline_markdown.hpp"
+#include "report/code_section.hpp"
 #include "report/marked_text.hpp"
+#include "report/reading.hpp"
 
 #include <fmt/format.h>
 
@@ -16,12 +19,6 @@ namespace mathsolver::report {
 namespace {
 
 namespace fs = std::filesystem;
-
-// The record keeps all of it. A script that sweeps a parameter makes hundreds of steps.
-constexpr std::size_t longest_output = 20'000;
-constexpr std::size_t most_steps = 50;
-constexpr std::size_t first_steps = 15;
-constexpr std::size_t last_steps = 5;
 
 // For one solution. Files beyond that are linked.
 constexpr std::size_t most_embedded_mebibytes = 24;
@@ -43,11 +40,20 @@ std::string media_type(const fs::path& file) {
     return "image/" + (ending == "svg" ? "svg+xml" : (ending == "jpg" ? "jpeg" : ending));
 }
 
+/// The size of a first line that only repeats the heading above the text.
+std::size_t own_title_size(std::string_view text) {
+    const auto line = text.substr(0, text.find('\n'));
+    const auto title = base::trim(line.substr(base::run_length(line, 0, '#')));
+    const bool is_title = line.starts_with('#') &&
+                          base::is_one_of(title, {"Working", "Solution", "解", "解答", "解答过程"});
+    return is_title ? line.size() : 0;
+}
+
 class Sections {
 public:
     Sections(const Solution& solution, const SectionOptions& section_options, const Place& place)
         : solution_(solution), section_options_(section_options), markup_(section_options.markup),
-          place_(place) {}
+          place_(place), words_(words_for(solution)), check_(solution, section_options, words_) {}
 
     base::Placeholders all() && {
         for (const File& file : solution_.files) {
@@ -61,13 +67,14 @@ public:
                 {"question", markup_.text(solution_.problem, {latex::TextKind::plain})},
                 {"attachments", attachments()},
                 {"transcription", transcription()},
-                {"answer", solution_.answer ? markup_.formula(*solution_.answer) : ""},
-                {"check", check()},
+                {"answer", solution_.answer ? markup_.answer(*solution_.answer) : ""},
+                {"check", check_.summary()},
                 {"solution", worked_solution()},
                 {"figures", std::move(figures_)},
                 {"files", markup_.list(files_)},
                 {"code", section_options_.code ? code() : ""},
-                {"details", details()}};
+                {"details", details()},
+                {"reading", reading()}};
     }
 
 private:
@@ -82,24 +89,45 @@ private:
 
     [[nodiscard]] std::string engine_name() const {
         return solution_.engine == EngineKind::model ? markup_.name(solution_.model)
-                                                     : "formula (SymPy)";
+                                                     : std::string(words_.formula_engine);
     }
 
     [[nodiscard]] std::string warnings() const {
-        std::string out = check_warnings(solution_, markup_);
-        if (const auto& error = solution_.error; error && solution_.status != Status::solved) {
-            const auto& id = error->request_id();
+        std::string out = check_.warnings();
+        const auto& error = solution_.error;
+        if (!error || solution_.status == Status::solved) {
+            return out;
+        }
+        const auto title =
+            fmt::format(fmt::runtime(words_.not_solved), status_in(words_, solution_.status));
+        if (!section_options_.code) {
+            // An error's remedy is for whoever runs the program.
+            const bool has_text = !solution_.text.empty();
+            add_block(out, markup_.warning(has_text ? words_.unfinished : words_.no_solution, ""));
+        } else if (const auto& id = error->request_id(); id.empty()) {
+            add_block(out, markup_.warning(title, markup_.phrase(error->what())));
+        } else {
             add_block(out,
-                      markup_.warning(fmt::format("Not solved: {}.", to_string(solution_.status)),
-                                      markup_.phrase(error->what()) +
-                                          (id.empty() ? "" : " Request id: " + markup_.name(id))));
+                      markup_.warning(title, fmt::format("{} {} {}", markup_.phrase(error->what()),
+                                                         words_.request_id, markup_.name(id))));
         }
         return out;
     }
 
     [[nodiscard]] std::string interpretation() const {
+        std::string text = solution_.interpretation;
+        if (text.starts_with('(')) { // A line for each part.
+            base::replace_all(text, ". (", ".\n(");
+            text.insert(0, "\n");
+        }
+        return text.empty() ? "" : prose(fmt::format("**{}** {}", words_.interpreted_as, text));
+    }
+
+    [[nodiscard]] std::string reading() const {
         const auto& text = solution_.interpretation;
-        return text.empty() ? "" : prose("**Interpreted as:** " + text);
+        return text.empty() || repeats_question(text, latex::problem_in_full(solution_))
+                   ? ""
+                   : interpretation();
     }
 
     [[nodiscard]] std::string earlier_questions() const {
@@ -116,38 +144,39 @@ private:
         for (const auto& name : solution_.attachments) {
             names.append(names.empty() ? "" : ", ").append(markup_.name(name));
         }
-        return names.empty() ? "" : markup_.paragraph(labelled("Attached:", names));
+        return names.empty() ? "" : markup_.paragraph(labelled(words_.attached, names));
     }
 
     [[nodiscard]] std::string transcription() const {
         const auto text = prose(solution_.transcription);
-        const auto* title =
-            solution_.earlier_questions.empty() ? "Transcription" : "The question in full";
+        const auto title =
+            solution_.earlier_questions.empty() ? words_.transcription : words_.question_in_full;
         return text.empty() ? ""
                             : markup_.heading(section_options_.top_level, title) + "\n\n" + text;
     }
 
-    [[nodiscard]] std::string check() const {
-        std::string out = check_summary(solution_, markup_, section_options_.code);
-        if (solution_.engine == EngineKind::model && solution_.runs.empty() &&
-            !solution_.text.empty()) {
-            add_block(out, markup_.paragraph("The model ran no code for this solution."));
-        }
-        return out;
-    }
-
     [[nodiscard]] std::string worked_solution() const {
+        // Its lines keep their numbers.
+        auto text = std::string_view(solution_.text).substr(own_title_size(solution_.text));
+        std::string translated;
+        if (solution_.engine == EngineKind::formula && &words_ != &english()) {
+            translated = text;
+            base::replace_all(translated, "### Working", "");
+            base::replace_all(translated, "### Notes", fmt::format("### {}", words_.notes));
+            base::replace_all(translated, "**Warning:**", markup_.strong(words_.warning));
+            text = translated;
+        }
         const auto& steps = solution_.check.steps;
         if (!steps || (steps->false_lines.empty() && steps->superseded.empty())) {
-            return prose(solution_.text, section_options_.code);
+            return prose(text, section_options_.code);
         }
         std::vector<FalseLine> lines = steps->superseded;
         lines.insert(lines.end(), steps->false_lines.begin(), steps->false_lines.end());
         std::string out;
-        for (const MarkedPassage& passage : cut_after(solution_.text, std::move(lines))) {
+        for (const MarkedPassage& passage : cut_after(text, std::move(lines))) {
             add_block(out, prose(passage.text, section_options_.code));
             for (const FalseLine& line : passage.false_lines) {
-                add_block(out, false_line_mark(line, markup_));
+                add_block(out, check_.mark(line));
             }
         }
         return out;
@@ -164,11 +193,12 @@ private:
         }
         if (file.error) {
             files_.push_back(name + " " +
-                             labelled("could not be saved.", markup_.phrase(*file.error)));
+                             labelled(words_.not_saved,
+                                      section_options_.code ? markup_.phrase(*file.error) : ""));
         } else if (markup_.html) {
             embed(file, name);
         } else if (record::is_image(file.path)) {
-            add_block(figures_, markup_.figure(file.name, link_from(place_, file.path)));
+            add_figure(file, link_from(place_, file.path));
         } else {
             files_.push_back(markup_.link(file.name, link_from(place_, file.path)));
         }
@@ -177,12 +207,12 @@ private:
     void embed(const File& file, const std::string& name) {
         std::error_code error;
         if (!is_generated(file.path, place_.out)) {
-            files_.push_back(name + " " + markup_.strong("is not in the output folder."));
+            files_.push_back(name + " " + markup_.strong(words_.not_in_folder));
             return;
         }
         if (fs::file_size(file.path, error) > room_) {
-            files_.push_back(markup_.link(file.name, link_from(place_, file.path)) +
-                             " is too large to be part of this page.");
+            files_.push_back(markup_.link(file.name, link_from(place_, file.path)) + " " +
+                             std::string(words_.too_large));
             return;
         }
         std::string bytes;
@@ -195,85 +225,47 @@ private:
         room_ -= bytes.size();
         const auto data = "data:" + media_type(file.path) + ";base64," + base::to_base64(bytes);
         if (record::is_image(file.path)) {
-            add_block(figures_, markup_.figure(file.name, data));
+            add_figure(file, data);
         } else {
             files_.push_back(fmt::format(R"(<a download="{}" href="{}">{}</a>)",
                                          markup_.name(file.path.filename().string()), data, name));
         }
     }
 
+    void add_figure(const File& file, std::string_view target) {
+        ++figure_count_;
+        std::string caption = caption_of(file, solution_.runs);
+        if (caption.empty()) {
+            caption = fmt::format(fmt::runtime(words_.figure), figure_count_);
+        }
+        add_block(figures_, markup_.figure(caption, target));
+    }
+
     [[nodiscard]] std::string code() const {
-        std::string out;
-        const auto count = solution_.runs.size();
-        for (std::size_t at = 0; at < count; ++at) {
-            if (at == first_steps && count > most_steps) {
-                at = count - last_steps;
-                add_block(out, markup_.paragraph(fmt::format("Steps {} to {} are in the record.",
-                                                             first_steps + 1, at)));
-            }
-            const Run& run = solution_.runs[at];
-            const auto title = count > 1 ? fmt::format("Step {}", at + 1) : "";
-            if (markup_.html) {
-                add_block(out, folded(run, title));
-            } else {
-                add_block(out, title.empty()
-                                   ? ""
-                                   : markup_.heading(section_options_.top_level + 1, title));
-                add_block(out, step(run));
-            }
-        }
-        return out;
-    }
-
-    [[nodiscard]] std::string folded(const Run& run, const std::string& title) const {
-        const auto lines = std::ranges::count(base::trim(run.code), '\n') + 1;
-        return fmt::format(
-            "<details>\n<summary>{} <span>{}, {} line{}{}</span></summary>\n{}\n</details>",
-            title.empty() ? "Code" : title, markup_.name(run.language), lines,
-            lines == 1 ? "" : "s", run.exit_code.value_or(0) == 0 ? "" : ", failed", step(run));
-    }
-
-    [[nodiscard]] std::string step(const Run& run) const {
-        std::string out =
-            markup_.code_block(run.code, run.language == "tool" ? "json" : run.language);
-        const auto say = [&](std::string_view words) { add_block(out, markup_.paragraph(words)); };
-        if (!base::trim(run.output).empty()) {
-            const auto shown = base::first_characters(run.output, longest_output);
-            say("Output:");
-            add_block(out, markup_.code_block(shown, "text"));
-            if (shown.size() < run.output.size()) {
-                say("The rest of the output is in the record.");
-            }
-        }
-        if (!run.exit_code) {
-            say("This code was not run on its own, or did not finish.");
-        } else if (*run.exit_code != 0) {
-            say(fmt::format("It failed, with exit code {}.", *run.exit_code));
-        }
-        return out;
+        return code_section(solution_.runs, markup_, words_, section_options_.top_level + 1);
     }
 
     [[nodiscard]] std::string details() const {
         const bool by_model = solution_.engine == EngineKind::model;
-        std::vector<std::string> rows{labelled(by_model ? "Model:" : "Engine:", engine_name())};
+        std::vector<std::string> rows{
+            labelled(by_model ? words_.model : words_.engine, engine_name())};
         if (const auto& seconds = solution_.first_token_seconds) {
-            rows.push_back(labelled("Time to first token:", fmt::format("{:.2f} s", *seconds)));
+            rows.push_back(labelled(words_.first_token, fmt::format("{:.2f} s", *seconds)));
         }
-        rows.push_back(labelled("Total time:", fmt::format("{:.2f} s", solution_.seconds)));
+        rows.push_back(labelled(words_.total_time, fmt::format("{:.2f} s", solution_.seconds)));
         if (by_model) {
             const Usage& usage = solution_.usage;
             const auto& cost = solution_.cost_usd;
             rows.push_back(labelled(
-                "Tokens:",
-                fmt::format("{} in, {} out, {} written to the cache, {} read from it",
-                            usage.input_tokens, usage.output_tokens,
-                            usage.cache_creation_input_tokens, usage.cache_read_input_tokens)));
+                words_.tokens, fmt::format(fmt::runtime(words_.token_counts), usage.input_tokens,
+                                           usage.output_tokens, usage.cache_creation_input_tokens,
+                                           usage.cache_read_input_tokens)));
             rows.push_back(
-                labelled("Cost:", cost ? fmt::format("about {:.4f} USD, for the tokens", *cost)
-                                       : "unknown for this model"));
+                labelled(words_.cost, cost ? fmt::format(fmt::runtime(words_.token_cost), *cost)
+                                           : std::string(words_.unknown_cost)));
         }
         if (const auto& second = solution_.check.second_opinion) {
-            rows.push_back(labelled("Of which the second opinion:",
+            rows.push_back(labelled(words_.second_opinions_share,
                                     markup_.name(record::spending_text(*second))));
         }
         return markup_.list(rows);
@@ -283,8 +275,11 @@ private:
     const SectionOptions& section_options_;
     const Markup& markup_;
     const Place& place_;
+    const Words& words_;
+    CheckSections check_;
     std::map<std::string, std::string, std::less<>> saved_files_;
     std::string figures_;
+    int figure_count_ = 0;
     std::vector<std::string> files_;
     std::size_t room_ = most_embedded_mebibytes << 20U;
 };

@@ -10,6 +10,9 @@ struct SectionOptions {
     Markup markup;
     bool code = true;
     int top_level = 2; ///< Of the headings that the sections stand under.
+
+    /// Whether the layout has `{{reading}}`. If not, the check says how it read the question.
+    bool places_reading = true;
 };
 
 /// What each placeholder of a report template stands for. The names are public: see

@@ -9,6 +9,7 @@ namespace mathsolver::report {
 
 class PageFrame;
 class Template;
+struct Words;
 
 /// How reports are to look.
 struct Style {
@@ -17,10 +18,16 @@ struct Style {
 
     [[nodiscard]] std::string_view extension() const { return frame ? ".html" : ".md"; }
 
+    /// What a version adds to a file's name.
+    [[nodiscard]] std::string_view suffix() const { return code ? "" : "_no-code"; }
+
+    /// The user's template, or else our layout with its headings in that language.
+    [[nodiscard]] const Template& report_for(const Words& words) const;
+    [[nodiscard]] const Template& chapter_for(const Words& words) const;
+
     bool code;
-    std::shared_ptr<const PageFrame> frame; ///< Null for Markdown.
-    std::shared_ptr<const Template> report;
-    std::shared_ptr<const Template> chapter;
+    std::shared_ptr<const PageFrame> frame;         ///< Null for Markdown.
+    std::shared_ptr<const Template> users_template; ///< It may be null.
 };
 
 } // namespace mathsolver::report

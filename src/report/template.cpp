@@ -105,6 +105,10 @@ Template::Template(std::string_view text, base::Placeholders known, bool html,
     if (text_.find(warnings) == std::string::npos) {
         text_ = text_.starts_with("---\n") ? text_ + "\n" + warnings : warnings + "\n" + text_;
     }
+    places_reading_ = std::ranges::any_of(known, [&](const auto& placeholder) {
+        return placeholder.first == "reading" &&
+               text_.find(placeholder.second) != std::string::npos;
+    });
     check_places(known, source);
 }
 

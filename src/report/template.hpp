@@ -18,6 +18,9 @@ public:
     /// Whether a placeholder stands in a table.
     [[nodiscard]] bool has_table() const { return has_table_; }
 
+    /// Whether it has `{{reading}}`.
+    [[nodiscard]] bool places_reading() const { return places_reading_; }
+
     /// Leaves out the headings that have nothing under them. Ends with a line feed.
     [[nodiscard]] std::string fill(const base::Placeholders& values) const;
 
@@ -28,6 +31,7 @@ private:
     std::string text_; ///< With a marker for each placeholder.
     bool html_;
     bool has_table_ = false;
+    bool places_reading_ = false;
 };
 
 } // namespace mathsolver::report

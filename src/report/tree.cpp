@@ -1,6 +1,7 @@
 #include "report/tree.hpp"
 
 #include "base/character_set.hpp"
+#include "report/emphasis.hpp"
 
 #include <algorithm>
 
@@ -83,7 +84,9 @@ private:
                 text.remove_prefix(size + 1);
                 return &parts_[index];
             }
-            plain += disguise < latex::disguised.size() ? latex::disguised[disguise] : text[0];
+            if (text[0] != flanking_filler) {
+                plain += disguise < latex::disguised.size() ? latex::disguised[disguise] : text[0];
+            }
         }
         return nullptr;
     }
@@ -266,7 +269,7 @@ Tree parse_blocks(std::string_view blocks, const latex::ExtractedText& extracted
         const auto size = parse_options.text_kind == latex::TextKind::trusted_markdown
                               ? rest.size()
                               : next_piece_size(rest);
-        const Tree piece = parse_markdown(rest.substr(0, size));
+        const Tree piece = parse_markdown(with_flanking_mended(rest.substr(0, size)));
         cleaner.clean_children(piece.get(), 0);
         for (Node* block : children_of(piece.get())) {
             cmark_node_append_child(tree.get(), block);
@@ -281,6 +284,16 @@ Tree formula_tree(std::string_view latex) {
     Node* node = new_node(CMARK_NODE_CODE_BLOCK, base::printable(latex));
     mark_as_formula(node);
     cmark_node_append_child(tree.get(), node);
+    return tree;
+}
+
+Tree inline_formula_tree(std::string_view latex) {
+    Tree tree(cmark_node_new(CMARK_NODE_DOCUMENT), cmark_node_free);
+    Node* paragraph = cmark_node_new(CMARK_NODE_PARAGRAPH);
+    Node* node = new_node(CMARK_NODE_CODE, base::printable(latex));
+    mark_as_formula(node);
+    cmark_node_append_child(paragraph, node);
+    cmark_node_append_child(tree.get(), paragraph);
     return tree;
 }
 

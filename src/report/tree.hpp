@@ -28,6 +28,9 @@ Tree parse_blocks(std::string_view blocks, const latex::ExtractedText& extracted
 /// One displayed formula.
 Tree formula_tree(std::string_view latex);
 
+/// A paragraph of one formula.
+Tree inline_formula_tree(std::string_view latex);
+
 /// A code block's language if it only colours the code. Viewers draw or run some others.
 std::string_view harmless_language(std::string_view language);
 

@@ -75,7 +75,7 @@ Solution store_report_of(const fs::path& record, const Options& options) {
 
     // A report that differs may have been edited, so it is kept. One that does not is the result.
     auto wanted = folder / record.stem();
-    wanted.concat(style.code ? "" : "_no-code").concat(style.extension());
+    wanted.concat(style.suffix()).concat(style.extension());
     solution.report = base::claim_name(wanted, [&](const fs::path& path) {
         if (fs::exists(fs::symlink_status(path, ignored))) {
             return holds_exactly(path, content);

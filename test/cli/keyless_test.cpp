@@ -19,7 +19,7 @@ TEST_CASE_FIXTURE(TempFolder, "the README's first command gives a checked report
     CHECK(read_file(path() / result.at("files").at(0).at("path").as_string().c_str())
               .starts_with("\x89PNG"));
     const auto page = read_file(path() / result.at("report").as_string().c_str());
-    CHECK(page.substr(0, page.find("## ")) == Has("Interpreted as"));
+    CHECK(occurrences(page, "and plot it") == 1);
     CHECK(page == Has("](../images/"));
     CHECK(page == Has(base::trim(base::string_field(result.at("runs").at(0), "code"))));
 }
@@ -81,6 +81,24 @@ TEST_CASE_FIXTURE(TempFolder, "without Python, the formula engine and the grader
         Program program(keyless_mathsolver_in(*this, words));
         CHECK(program.finish() == 1);
         CHECK(program.err == Has("./nowhere cannot be used"));
+    }
+}
+
+TEST_CASE_FIXTURE(TempFolder, "a pipe gets no LaTeX in what a check or a grade says") {
+    const auto working = write("working.txt", "$$\n\\frac{1}{2} \\cdot 6 = 4\n$$\n");
+    const auto rows = write("rows.jsonl", R"({"problem": "solve 2x = 1", "answer": "\\frac{1}{3}",)"
+                                          R"( "response": "$1 \\cdot 1 = 2$, $\\boxed{\\pi}$"})");
+    for (const auto& [arguments, words] :
+         std::vector<std::pair<std::vector<std::string>, std::string>>{
+             {{"check", "integrate x^2", "--answer", "\\frac{x^3}{2}"}, "Integrate x² with"},
+             {{"check", "--working", working.string()}, "Line 2: (1/2)"},
+             {{"grade", rows.string(), "--steps"}, "expected 1/3, given π"},
+             {{"batch", rows.string()}, "(expected 1/3)"}}) {
+        Program program(keyless_mathsolver_in(*this, arguments));
+        program.finish();
+        CHECK(program.out == Has(words));
+        CHECK(program.out != Has("\\"));
+        CHECK(program.out != Has("$"));
     }
 }
 

@@ -106,7 +106,7 @@ void check_report(std::string_view bytes) {
                           markup.text(bytes, {TextKind::model_markdown, 3, choice % 3 != 0}));
         switch (choice / 8 % 4) {
         case 0: require_contained(markup, markup.text(bytes, {TextKind::plain})); break;
-        case 1: require_contained(markup, markup.formula(bytes)); break;
+        case 1: require_contained(markup, markup.answer(bytes)); break;
         case 2: require_contained(markup, markup.code_block(bytes, bytes)); break;
         default: require_contained(markup, markup.list({markup.phrase(bytes), markup.name(bytes)}));
         }
@@ -139,7 +139,12 @@ void check_record(std::string_view bytes) {
     const auto stored = record::render_record(solution, "record.json");
     const auto again = outcome([&] { return record::render_record(read(stored), "record.json"); });
     require(!again.starts_with("refused"), "a record that we write can be read", stored);
-    for (const auto& [name, written] : report::sections_of(solution, {}, {})) {
+    for (auto [name, written] : report::sections_of(solution, {}, {})) {
+        if (name == "code" || name == "check") { // These fold a long script.
+            for (const char* ours : {"<details>\n<summary>", "</summary>\n", "\n\n</details>"}) {
+                base::replace_all(written, ours, "\n");
+            }
+        }
         require_contained({}, written);
     }
 }

@@ -101,9 +101,9 @@ TEST_CASE("a report shows what came with the question") {
 
 TEST_CASE("a file's name cannot end its link") {
     Solution solution = sample();
-    solution.files = {{"a](b) $c.png", "out/images/a (1) [2].png", std::nullopt}};
+    solution.files = {{"a](b) $c$ plan.png", "out/images/a (1) [2].png", std::nullopt}};
     CHECK(rendered(solution) ==
-          Has("![a&#93;&#40;b) \\$c.png](../images/a%20%281%29%20%5B2%5D.png)"));
+          Has("![a&#93;&#40;b) \\$c\\$ plan](../images/a%20%281%29%20%5B2%5D.png)"));
 }
 
 TEST_CASE("the students' version has no code, wherever it stood") {
@@ -174,7 +174,7 @@ TEST_CASE_FIXTURE(Templates, "the same template makes a page, with its own formu
 TEST_CASE_FIXTURE(Templates, "the manual lists every placeholder") {
     const auto manual = read_file(MATHSOLVER_SOURCE "/docs/reference/reports.md");
     const auto known = report::sections_of(sample(), {}, {});
-    CHECK(known.size() == 15);
+    CHECK(known.size() == 16);
     for (const auto& [name, value] : known) {
         CHECK(manual == Has("`{{" + std::string(name) + "}}`"));
     }

@@ -138,14 +138,34 @@ def test_a_page_stands_alone_and_its_svg_runs_no_script(render, page, tmp_path):
     assert download.value.path().read_text() == "1,2"
 
 
-def test_code_is_folded_on_screen_and_whole_on_paper(render, page, tmp_path):
+def printed_pages(page, tmp_path):
+    page.pdf(path=tmp_path / "a.pdf", format="A4")
+    text = subprocess.check_output(["pdftotext", "-layout", tmp_path / "a.pdf", "-"], text=True)
+    return text.split("\f")[:-1]
+
+
+def test_code_is_folded_and_is_printed_only_when_opened(render, page, tmp_path):
     run = {"language": "python", "code": "first " + "word " * 60 + "last", "exit_code": 0}
-    wide = r"\[\left(" + "a + " * 50 + r"\text{edge}\right)\]"
-    [report] = render([{"text": wide, "runs": [run]}], "--format=html")
+    wide = r"\left(" + "a + " * 50 + r"\text{edge}\right)"
+    solution = {"text": rf"\[{wide}\]", "answer": f"(a) 1; (b) {wide}", "runs": [run]}
+    [report] = render([solution], "--format=html")
     page.goto(report.as_uri())
     assert not page.locator("pre").is_visible()
-    page.pdf(path=tmp_path / "a.pdf", format="A4")
-    printed = subprocess.check_output(["pdftotext", tmp_path / "a.pdf", "-"], text=True)
-    assert all(word in printed for word in ("first", "last", "edge"))
+    [printed] = printed_pages(page, tmp_path)
+    assert printed.count("edge") == 2
+    assert "first" not in printed
+    assert "Code" not in printed
     page.click("summary")
-    assert page.locator("pre").is_visible()
+    [printed] = printed_pages(page, tmp_path)
+    assert "first" in printed
+    assert "last" in printed
+
+
+def test_no_page_ends_with_a_heading_or_with_a_sentence_without_its_formula(render, page, tmp_path):
+    steps = (f"### Heading\n\n{'Word ' * (n * 7 % 60)}lead:\n\n$$x = {n}$$" for n in range(90))
+    [report] = render([{"text": "\n\n".join(steps)}], "--format=html")
+    page.goto(report.as_uri())
+    pages = printed_pages(page, tmp_path)
+    assert len(pages) > 5
+    for text in pages:
+        assert not re.search(r"(Heading|lead:)\s*\d*\s*$", text)

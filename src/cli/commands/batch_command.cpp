@@ -2,6 +2,7 @@
 #include "base/os/system.hpp"
 #include "base/text.hpp"
 #include "batch/outcome.hpp"
+#include "batch/outputs.hpp"
 #include "cli/commands/batch_view.hpp"
 #include "cli/commands/commands.hpp"
 
@@ -14,9 +15,12 @@ constexpr auto how_to_resume = "What is finished is on disk. Run the same comman
 constexpr auto about_cut_off =
     "A reply that ran out of tokens is kept, and is not asked for again. Raise --max-tokens to "
     "solve all anew, or name problems with --only.\n";
-constexpr auto how_to_get_code =
-    "That is the students' version. Without --no-code, the same "
-    "command replaces it with the full one, and solves nothing again.\n";
+
+std::string about_students_version(const std::filesystem::path& document) {
+    return fmt::format("That is the students' version. Hand out {}, beside it, which stays when "
+                       "the same command without --no-code makes the full one.\n",
+                       batch::students_copy_of(document).filename().string());
+}
 
 std::string describe_problem(const Problem& problem, bool json) {
     if (json) {
@@ -74,10 +78,12 @@ Task<Exit> solve_all(BatchOptions batch, const Arguments& arguments, Console& co
     if (summary.stopped) {
         console.err.print("The run was stopped. " + describe(*summary.stopped) + "\n", Style::bad);
     }
+    if (!options.code && !summary.document.empty()) {
+        console.err.print_words(about_students_version(summary.document), Style::dim);
+    }
     const std::size_t unfinished =
         summary.failed + summary.incomplete + (batch.only.empty() ? summary.missing : 0);
     if (unfinished == 0 && !summary.stopped) {
-        console.err.print_words(options.code || !batch.reports ? "" : how_to_get_code, Style::dim);
         co_return Exit::success;
     }
     console.err.print_words(out_of_room > 0 ? about_cut_off : "");

@@ -4,6 +4,7 @@
 #include "batch/batch_folder.hpp"
 #include "batch/run_settings.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/text/latex.hpp"
 #include "record/check_text.hpp"
 #include "report/scores.hpp"
 
@@ -104,10 +105,9 @@ void BatchView::on(const BatchResult& event) {
         line += fmt::format("{}. {}", to_string(solution.status),
                             base::excerpt(describe(*solution.error), 400));
     } else {
-        line += base::excerpt(answer_for(solution, out), 100);
+        line += base::excerpt(answer_of(solution), 100);
         line += event.correct == false
-                    ? fmt::format(" (expected {})",
-                                  base::excerpt(formula_for(*event.expected, out), 60))
+                    ? fmt::format(" (expected {})", readable_line(*event.expected, 60))
                     : "";
         if (refuted) {
             line += " (refuted by the check)";
@@ -119,7 +119,7 @@ void BatchView::on(const BatchResult& event) {
             const auto& second = solution.check.second_opinion;
             line += second && second->answer
                         ? fmt::format(" (disputed: a second opinion gives {})",
-                                      base::excerpt(formula_for(*second->answer, out), 60))
+                                      base::excerpt(answer_line(*second->answer), 60))
                         : " (disputed by a second opinion)";
         }
         line += event.corrections > 0 ? " (after a correction)" : "";

@@ -136,11 +136,12 @@ Task<> ClassMarks::group_wrong_answers(Solver& solver) {
     }
 }
 
-std::string ClassMarks::commonest_text(const Question& question) {
+std::string ClassMarks::commonest_text(const Question& question, bool keeps_latex) {
     std::string text;
     for (const auto& [answer, count] : question.commonest) {
         text +=
-            fmt::format("{}{} ({}×)", text.empty() ? "" : "; ", base::excerpt(answer, 60), count);
+            fmt::format("{}{} ({}×)", text.empty() ? "" : "; ",
+                        keeps_latex ? base::excerpt(answer, 60) : readable_line(answer, 60), count);
     }
     return text;
 }
@@ -162,7 +163,7 @@ std::string ClassMarks::questions_table() const {
     std::string table = fmt::format("question,text,{},commonest_wrong\r\n", totals_header);
     for (const Question& question : questions_) {
         table += fmt::format("{},{},{},{}\r\n", csv_text(question.label), csv_text(question.text),
-                             question.totals.cells(), csv_text(commonest_text(question)));
+                             question.totals.cells(), csv_text(commonest_text(question, true)));
     }
     return table;
 }
@@ -216,7 +217,7 @@ void ClassMarks::print(Console::Channel& out) const {
     }
     out.print("\nQuestions\n", Style::bold);
     for (const Question& question : questions_) {
-        const auto wrong = commonest_text(question);
+        const auto wrong = commonest_text(question, false);
         out.print(fmt::format("  {}: {}{}\n", question.label, question.totals.text(),
                               wrong.empty() ? "" : ". Commonest wrong: " + wrong));
     }

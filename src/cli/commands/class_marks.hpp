@@ -55,7 +55,7 @@ private:
     };
 
     static Task<> group(Question& question, Solver& solver);
-    static std::string commonest_text(const Question& question);
+    static std::string commonest_text(const Question& question, bool keeps_latex);
     [[nodiscard]] std::string marks_table() const;
     [[nodiscard]] std::string questions_table() const;
 

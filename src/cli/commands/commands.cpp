@@ -67,15 +67,11 @@ void announce_engine(const Solver& solver, const Options& options, Console::Chan
     }
 }
 
-std::string formula_for(const std::string& latex, const Console::Channel& channel) {
-    return channel.is_terminal() ? answer_line(latex) : latex;
-}
-
-std::string answer_for(const Solution& solution, const Console::Channel& channel) {
+std::string answer_of(const Solution& solution) {
     if (!solution.answer_text.empty()) {
         return solution.answer_text;
     }
-    return solution.answer ? formula_for(*solution.answer, channel) : "see the report";
+    return solution.answer ? answer_line(*solution.answer) : "see the report";
 }
 
 void print_check(const Check& check, Console::Channel& channel) {
@@ -87,13 +83,13 @@ void print_check(const Check& check, Console::Channel& channel) {
     } else {
         channel.print("✓ " + verdict, Style::good);
     }
-    channel.print_prose(". " + check.detail + "\n");
+    channel.print_words(". " + readable(check.detail) + "\n");
 }
 
 void print_steps(const Check& check, Console::Channel& channel) {
     if (!record::has_claims(check)) {
         channel.print("? ", Style::warning);
-        channel.print_words(check.detail + "\n");
+        channel.print_words(readable(check.detail) + "\n");
         return;
     }
     const StepCheck& steps = *check.steps;
@@ -111,10 +107,9 @@ void print_false_lines(const StepCheck& steps, Console::Channel& channel) {
     constexpr std::size_t most_lines = 10;
     for (std::size_t i = 0; i < std::min(steps.false_lines.size(), most_lines); ++i) {
         const FalseLine& line = steps.false_lines[i];
-        const std::string text = base::excerpt(line.text, 300);
         channel.print(fmt::format("  Line {}: ", line.line), Style::bold);
-        channel.print((channel.is_terminal() ? readable(text) : text) + "\n");
-        channel.print_words("    " + record::reason_text(line) + "\n");
+        channel.print(readable_line(line.text, 300) + "\n");
+        channel.print_words("    " + readable(record::reason_text(line)) + "\n");
     }
 }
 

@@ -49,11 +49,8 @@ std::string describe(const Error& error);
 /// Says so if the engine or the credential in use may not be the one expected.
 void announce_engine(const Solver& solver, const Options& options, Console::Channel& channel);
 
-/// An answer in LaTeX: converted for a terminal, and as it is for a pipe.
-std::string formula_for(const std::string& latex, const Console::Channel& channel);
-
-/// The same, but without LaTeX anywhere if the engine gives that.
-std::string answer_for(const Solution& solution, const Console::Channel& channel);
+/// Without LaTeX.
+std::string answer_of(const Solution& solution);
 
 /// The verdict in colour, then its detail.
 void print_check(const Check& check, Console::Channel& channel);

@@ -2,6 +2,7 @@
 #include "batch/run_settings.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/text/cells.hpp"
+#include "cli/text/latex.hpp"
 #include "report/scores.hpp"
 
 #include <mathsolver/comparison.hpp>
@@ -66,13 +67,13 @@ void print_difference(const std::string& label, const PairedDifference& paired, 
                     paired.low <= 0 && paired.high >= 0 ? " The difference may be chance." : ""));
 }
 
-std::string score_cell(const ProblemScore& score, const Console::Channel& out) {
+std::string score_cell(const ProblemScore& score) {
     if (score.scored != 1) {
         return score.scored == 0 ? "not scored"
                                  : fmt::format("{} of {}", score.correct, score.scored);
     }
     return (score.correct > 0 ? "✓ " : "✗ ") +
-           (score.answer ? base::excerpt(formula_for(*score.answer, out), 20) : "no answer");
+           (score.answer ? base::excerpt(answer_line(*score.answer), 20) : "no answer");
 }
 
 void print_differing(const BatchComparison& comparison, Console::Channel& out) {
@@ -88,10 +89,10 @@ void print_differing(const BatchComparison& comparison, Console::Channel& out) {
     for (const DifferingProblem& problem : comparison.differing) {
         auto& row = rows.emplace_back(1, base::excerpt(problem.id, 40));
         for (const ProblemScore& score : problem.runs) {
-            row.push_back(score_cell(score, out));
+            row.push_back(score_cell(score));
         }
-        row.push_back(base::excerpt(formula_for(problem.expected, out), 20));
-        row.push_back(base::excerpt(problem.problem, 50));
+        row.push_back(readable_line(problem.expected, 20));
+        row.push_back(readable_line(problem.problem, 50));
     }
     print_table(rows, out);
 }

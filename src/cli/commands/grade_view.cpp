@@ -102,14 +102,15 @@ void GradeView::print(const Submission& submission, const GradedRow& row) {
         const bool is_right = grade.correct.value_or(!has_false_line);
         out_.print(is_right ? "✓ " : "✗ ", is_right ? Style::good : Style::bad);
     }
-    const auto remark = grade.error ? describe(*grade.error) : base::excerpt(grade.note, 200);
+    const auto remark =
+        grade.error ? describe(*grade.error) : base::excerpt(readable(grade.note), 200);
     out_.print(fmt::format("{}{}: {}{}\n", base::excerpt(submission.id, submission.quiz ? 80 : 40),
                            submission.sample ? fmt::format(" #{}", *submission.sample) : "",
                            findings(submission, row), remark.empty() ? "" : ". " + remark));
     if (has_false_line) {
         const FalseLine& first = row.lines.steps->false_lines.front();
-        out_.print(fmt::format("  Line {}: {}. {}\n", first.line, base::excerpt(first.text, 100),
-                               base::excerpt(record::reason_text(first), 300)));
+        out_.print(fmt::format("  Line {}: {}. {}\n", first.line, readable_line(first.text, 100),
+                               base::excerpt(readable(record::reason_text(first)), 300)));
     }
 }
 
@@ -123,8 +124,8 @@ std::string GradeView::findings(const Submission& submission, const GradedRow& r
         text = fmt::format("{}given {}",
                            expected.empty() && submission.quiz
                                ? ""
-                               : "expected " + base::excerpt(expected, 60) + ", ",
-                           given.empty() ? "no answer" : base::excerpt(given, 60));
+                               : "expected " + readable_line(expected, 60) + ", ",
+                           given.empty() ? "no answer" : readable_line(given, 60));
     }
     if (with_steps_) {
         text += text.empty() ? "" : "; ";

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "cli/text/cells.hpp"
 #include "cli/text/graphics.hpp"
+#include "cli/text/latex.hpp"
 #include "record/check_text.hpp"
 #include "record/layout.hpp"
 
@@ -124,14 +125,16 @@ void QuestionView::print_solution() const {
     }
     if (solution.answer || !solution.answer_text.empty()) {
         label("Answer:");
-        out.print(answer_for(solution, out) + "\n");
+        // A script reads a model's answer from this row, so a pipe gets it as it was written.
+        const bool keeps_latex = !out.is_terminal() && solution.answer_text.empty();
+        out.print((keeps_latex ? solution.answer.value_or("") : answer_of(solution)) + "\n");
         label("Check:");
         print_check(solution.check, out);
     }
     if (const auto& second = solution.check.second_opinion) {
         label("Second:");
         if (solution.check.disputed && second->answer) {
-            out.print(formula_for(*second->answer, out) + " ");
+            out.print(answer_line(*second->answer) + " ");
         }
         out.print("(" + record::spending_text(*second) + ")\n", Style::dim);
     }
@@ -165,8 +168,8 @@ void print_recap(const Conversation& conversation, std::size_t last, Console::Ch
                   Style::dim);
     for (std::size_t i = count - std::min(count, last); i < count; ++i) {
         const Solution& solution = solutions[i];
-        const std::string outcome = solution.error ? std::string(to_string(solution.status))
-                                                   : answer_for(solution, channel);
+        const std::string outcome =
+            solution.error ? std::string(to_string(solution.status)) : answer_of(solution);
         for (const auto& line : {"  " + base::excerpt(readable(solution.problem), 300),
                                  "    → " + base::excerpt(outcome, 300)}) {
             channel.print(cut_to(line, channel.size().columns - 1) + "\n", Style::dim);

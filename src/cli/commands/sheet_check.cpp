@@ -3,6 +3,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/text/latex.hpp"
 #include "latex/closing_answer.hpp"
 #include "record/check_text.hpp"
 
@@ -50,13 +51,13 @@ void print_tested(const std::string& id, const TestedSolution& tested, Console::
     }
     out.print(base::excerpt(id, 40) + ": ", Style::bold);
     if (tested.answer) {
-        out.print(base::excerpt(formula_for(*tested.answer, out), 100) + " is ");
+        out.print(base::excerpt(answer_line(*tested.answer), 100) + " is ");
     }
     const bool has_lines = record::has_claims(tested.check);
     out.print(fmt::format("{}{}{}\n", record::verdict_text(tested.check), has_lines ? "; " : "",
                           has_lines ? record::steps_text(*tested.check.steps) : ""));
     if (!is_verified) {
-        out.print_prose("  " + tested.check.detail + "\n");
+        out.print_words("  " + readable(tested.check.detail) + "\n");
     }
     if (has_lines) {
         print_false_lines(*tested.check.steps, out);

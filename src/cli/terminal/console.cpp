@@ -23,6 +23,10 @@ constexpr std::string_view save_cursor = "\x1b\x37";
 constexpr std::string_view restore_cursor = "\x1b\x38";
 constexpr std::string_view make_room_below = "\x1b\x44\x1b[A";
 
+// To tmux, erasing from the top left corner is clearing the screen, which it first copies to the
+// scrollback. So this erases from the second column on, and then the line.
+constexpr std::string_view erase_line_and_below = "\r\x1b[C\x1b[J\r\x1b[K";
+
 int style_code(Style style) {
     switch (style) {
     case Style::bold: return 1;
@@ -217,7 +221,7 @@ void Console::Channel::clear_status() {
     if (!std::exchange(line.status_shown, false)) {
         return;
     }
-    std::string bytes = "\r\x1b[J";
+    std::string bytes(erase_line_and_below);
     if (std::exchange(line.status_below, false)) {
         // In a resized window the saved place is wrong, so the text goes on from here.
         const bool resized = line.width != size().columns;

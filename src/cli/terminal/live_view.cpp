@@ -202,19 +202,15 @@ void LiveView::on(const Heartbeat& event) {
 
 void LiveView::on(const Checked& event) {
     if (event.check.verdict == Verdict::refuted) {
-        const auto& detail = event.check.detail;
-        write_line("✗ The check refuted this answer. " +
-                       (channel_.is_terminal() ? readable(detail) : detail),
-                   Style::bad);
+        write_line("✗ The check refuted this answer. " + readable(event.check.detail), Style::bad);
     } else if (event.check.disputed) {
-        const auto& detail = event.check.detail;
-        write_line("? " + (channel_.is_terminal() ? readable(detail) : detail), Style::warning);
+        write_line("? " + readable(event.check.detail), Style::warning);
     }
     if (record::has_false_line(event.check)) {
         const FalseLine& first = event.check.steps->false_lines.front();
-        const auto text = base::excerpt(first.text, 200) + ". " + record::reason_text(first);
-        write_line("✗ The check found a false line: " +
-                       (channel_.is_terminal() ? readable(text) : text),
+        write_line(fmt::format("✗ The check found a false line: {}. {}",
+                               readable_line(first.text, 200),
+                               readable(record::reason_text(first))),
                    Style::bad);
     }
 }

@@ -1,6 +1,7 @@
 #include "cli/text/latex.hpp"
 
 #include "cli/text/latex_reader.hpp"
+#include "latex/answer_parts.hpp"
 
 #include <iterator>
 #include <utility>
@@ -223,19 +224,11 @@ std::vector<std::string> formula_lines(std::string_view latex) {
 
 std::string answer_line(std::string_view latex) {
     std::string line;
-    const bool has_parts = latex.starts_with('(') && latex.find("; (") != std::string_view::npos;
-    while (has_parts && !latex.empty()) {
-        const auto part = latex.substr(0, latex.find("; ("));
-        const auto label = part.substr(0, part.substr(0, 8).find(") ") + 2);
-        if (!label.ends_with(") ") || part.ends_with('\\')) {
-            break;
-        }
-        latex.remove_prefix(std::min(part.size() + 2, latex.size()));
-        line.append(label)
-            .append(formula_line(part.substr(label.size())))
-            .append(latex.empty() ? "" : "; ");
+    for (const auto& [label, part] : latex::answer_parts(latex)) {
+        line.append(line.empty() ? "" : "; ").append(label).append(label.empty() ? "" : " ");
+        line += formula_line(part);
     }
-    return line + formula_line(latex);
+    return line;
 }
 
 } // namespace mathsolver::cli

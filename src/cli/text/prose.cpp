@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "cli/text/cells.hpp"
 #include "cli/text/latex.hpp"
+#include "latex/bare_formulas.hpp"
 #include "latex/delimiters.hpp"
 #include "latex/rewrite.hpp"
 
@@ -22,6 +23,12 @@ constexpr std::size_t longest_display = 8000;
 constexpr std::size_t longest_inline = 1000;
 constexpr std::size_t longest_emphasis = 80;
 constexpr std::size_t longest_marker = 40;
+
+/// Chinese and Japanese, with their punctuation, have no space before a mark of emphasis.
+bool starts_unspaced_script(std::string_view text) {
+    return !text.empty() && ((text[0] >= '\xE3' && text[0] <= '\xE9') || text[0] == '\xEF' ||
+                             text.starts_with("“") || text.starts_with("‘"));
+}
 
 } // namespace
 
@@ -145,7 +152,9 @@ Prose::Step Prose::stars(std::string_view text) {
         italic_ = italic_ && run == 2;
         return run;
     }
-    if (follows_value || base::is_space(next) || run > 3 || (run >= 2 ? bold_ : italic_)) {
+    const bool opens_word = starts_unspaced_script(text.substr(run));
+    if ((follows_value && !(opens_word && run >= 2)) || base::is_space(next) || run > 3 ||
+        (run >= 2 ? bold_ : italic_)) {
         return literal(text, run);
     }
     if (run >= 2) {
@@ -155,11 +164,12 @@ Prose::Step Prose::stars(std::string_view text) {
     // A lone star may be a product, so it is emphasis only if its partner is in sight.
     const auto window = text.substr(0, longest_emphasis);
     const auto end = window.find_first_of("*\n$`\\", 1);
-    if (end == nowhere && window.size() < longest_emphasis && base::is_letter(next)) {
+    const bool may_open = base::is_letter(next) || (opens_word && base::is_space(previous_));
+    if (end == nowhere && window.size() < longest_emphasis && may_open) {
         return unfinished(text, 1);
     }
-    italic_ = end != nowhere && text[end] == '*' && base::is_letter(next) &&
-              !base::is_space(text[end - 1]) && window.find_first_of("+=/") > end;
+    italic_ = end != nowhere && text[end] == '*' && may_open && !base::is_space(text[end - 1]) &&
+              window.find_first_of("+=/") > end;
     return italic_ ? 1 : literal(text, 1);
 }
 
@@ -343,6 +353,13 @@ std::string readable(std::string_view markdown) {
         text += span.text;
     }
     return text;
+}
+
+std::string readable_line(std::string_view text, std::size_t limit) {
+    // Without a formula it stays as it is: `- 3` is no bullet, and `*` no emphasis.
+    const std::string line = latex::with_delimiters(base::excerpt(text, longest_display));
+    const bool has_formula = line.find_first_of("$\\") != nowhere;
+    return base::excerpt(has_formula ? readable(line) : line, limit);
 }
 
 } // namespace mathsolver::cli

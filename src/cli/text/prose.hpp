@@ -72,4 +72,8 @@ std::vector<Span> typeset(std::string_view markdown, std::size_t width);
 /// With the formulas converted, and without styles.
 std::string readable(std::string_view markdown);
 
+/// The same for a line of working or an answer, whose LaTeX may have no delimiters. It is shortened
+/// to about `limit` characters.
+std::string readable_line(std::string_view text, std::size_t limit);
+
 } // namespace mathsolver::cli

@@ -20,8 +20,8 @@
 
   // Paper cannot scroll, so a formula that cannot be broken is made to fit.
   function fitFormulas() {
-    const lineInEms = 40;
-    const scales = [...document.querySelectorAll(".math.display")].map((formula) => {
+    const lineInEms = 38;
+    const scales = [...document.querySelectorAll(".math.display, .part")].map((formula) => {
       const widths = [...formula.querySelectorAll(".base")].map((part) => part.offsetWidth);
       const em = parseFloat(getComputedStyle(formula).fontSize);
       return [formula, (lineInEms * em) / Math.max(1, ...widths)];
@@ -31,13 +31,5 @@
     }
   }
 
-  let folded = [];
-  addEventListener("beforeprint", () => {
-    folded = [...document.querySelectorAll("details:not([open])")];
-    for (const details of folded) details.open = true;
-    fitFormulas();
-  });
-  addEventListener("afterprint", () => {
-    for (const details of folded) details.open = false;
-  });
+  addEventListener("beforeprint", fitFormulas);
 })();

@@ -50,7 +50,7 @@ TEST_CASE_FIXTURE(Stored, "report renders a moved record in each form") {
     REQUIRE(report({record, "--report-template", layout, "--out", "new/place", "--json"}) == 0);
     out = base::string_field(base::parse_json(out).value(), "report");
     CHECK(out.starts_with("new/place/reports/"));
-    CHECK(written().starts_with("![roots.png](../../../moved/images/"));
+    CHECK(written().starts_with("![Roots](../../../moved/images/"));
 }
 
 TEST_CASE_FIXTURE(Stored, "report keeps an edited report, and makes no copy of an equal one") {
@@ -116,12 +116,33 @@ TEST_CASE_FIXTURE(BatchScene,
     const auto page = read_file(document);
     CHECK(document.filename() == "solutions.html");
     CHECK(occurrences(page, "</article>") == 3);
-    CHECK(occurrences(page, "<article class=\"failure\">") == 1);
+    CHECK(occurrences(page, "<article class=\"failure\" ") == 1);
     CHECK(occurrences(page, "<script>") == 1);
     CHECK(page == Has("<details>"));
     CHECK(page == Has(base::to_base64(png_bytes())));
     CHECK(page.ends_with("</html>\n"));
     CHECK(newly_asked().empty());
+}
+
+TEST_CASE_FIXTURE(BatchScene, "the students' version also has a name that the full one leaves") {
+    api.then(plotting_reply()).add_file("file_plot", "roots.png", png_bytes());
+    number_problems(2);
+    options.code = false;
+    const BatchSummary first = run();
+    const auto students = read_file(first.document);
+    const auto here = first.document.parent_path();
+    CHECK(first.document.filename() == "solutions.md");
+    CHECK(read_file(here / "solutions_no-code.md") == students);
+
+    options.code = true;
+    CHECK(read_file(run().document) == Has("Code and details"));
+    CHECK(read_file(here / "solutions_no-code.md") == students);
+
+    INFO("and another model's run sets it aside with the rest");
+    options.model = "claude-opus-5-6";
+    run();
+    CHECK_FALSE(fs::exists(here / "solutions_no-code.md"));
+    CHECK(read_file(here / ("run-" + first.run + ".solutions_no-code.md")) == students);
 }
 
 } // namespace mathsolver::test

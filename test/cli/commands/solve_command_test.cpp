@@ -56,7 +56,8 @@ TEST_CASE_FIXTURE(Scene, "a terminal ticks in place, and Ctrl-C keeps what was r
     launch.terminal = true;
     launch.environment.emplace_back("NO_COLOR=1");
     Program program(launch);
-    REQUIRE(program.wait_for("s) running code\r\r\x1b[J⏳ Still working… (elapsed: "));
+    REQUIRE(
+        program.wait_for("s) running code\r\r\x1b[C\x1b[J\r\x1b[K⏳ Still working… (elapsed: "));
     program.signal(SIGINT);
 
     CHECK(program.finish() == 130);

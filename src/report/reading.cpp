@@ -1,0 +1,297 @@
+#include "report/reading.hpp"
+
+#include "latex/rewrite.hpp"
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+namespace mathsolver::report {
+namespace {
+
+using Terms = std::vector<std::string>;
+
+// A longer question is not restated word for word.
+constexpr std::size_t longest_compared = 2000;
+
+struct Wording {
+    std::string_view phrase;
+    std::string_view term; ///< Empty if it adds nothing. An instruction starts with `@`.
+};
+
+/// The first that matches counts.
+constexpr auto wordings = std::to_array<Wording>({
+    {"with respect to", "for"},
+    {"and", ","},
+    {"with", ","},
+    {"solve", "@solve"},
+    {"factor", "@factor"},
+    {"factorise", "@factor"},
+    {"factorize", "@factor"},
+    {"differentiate", "@differentiate"},
+    {"derivative of", "@differentiate"},
+    {"integrate", "@integrate"},
+    {"integral of", "@integrate"},
+    {"simplify", "@simplify"},
+    {"expand", "@expand"},
+    {"plot", "@plot"},
+    {"sketch", "@plot"},
+    {"find", ""},
+    {"evaluate", ""},
+    {"compute", ""},
+    {"calculate", ""},
+    {"determine", ""},
+    {"what is", ""},
+    {"please", ""},
+    {"the", ""},
+    {"differential equation", ""},
+    {"equation", ""},
+    {"equations", ""},
+    {"inequality", ""},
+    {"system of equations", ""},
+    {"system", ""},
+    {"together", ""},
+    {"function", ""},
+    {"expression", ""},
+    {"matrix", ""},
+    {"解方程组", "@solve"},
+    {"解方程", "@solve"},
+    {"解不等式", "@solve"},
+    {"因式分解", "@factor"},
+    {"分解因式", "@factor"},
+    {"的导数", "@differentiate"},
+    {"化简", "@simplify"},
+    {"展开", "@expand"},
+    {"画出", "@plot"},
+    {"的图像", ""},
+    {"的图象", ""},
+    {"的值", ""},
+    {"求极限", ""},
+    {"求", ""},
+    {"计算", ""},
+    {"函数", ""},
+    {"，", ","},
+    {"。", ","},
+    {"：", ","},
+    {"？", ","},
+});
+
+bool is_function_name(std::string_view name) {
+    return base::is_one_of(name, {"sin", "cos", "tan", "sec", "csc", "cot", "sinh", "cosh", "tanh",
+                                  "arcsin", "arccos", "arctan", "ln", "log"});
+}
+
+bool is_function(std::string_view term) {
+    return term.starts_with('\\') && is_function_name(term.substr(1));
+}
+
+bool is_one_letter(std::string_view term) {
+    return term.size() == 1 && base::is_letter(term[0]);
+}
+
+/// Turns a question, typeset or not, into words and symbols.
+class TermReader {
+public:
+    explicit TermReader(std::string_view text) : rest_(text) {}
+
+    Terms all() && {
+        while (!rest_.empty()) {
+            const char c = rest_[0];
+            if (c == '$' || base::is_space(c)) {
+                in_formula_ = in_formula_ != (c == '$');
+                take(rest_.starts_with("$$") ? 2 : 1);
+            } else if (c == '\\') {
+                command();
+            } else if (c == '^' || c == '_') {
+                script();
+            } else if (base::is_digit(c)) {
+                add(number());
+            } else if (in_formula_ || !prose()) {
+                add(take(base::first_characters(rest_, 1).size()));
+            }
+        }
+        return std::move(terms_);
+    }
+
+private:
+    std::string_view take(std::size_t count) {
+        const auto taken = rest_.substr(0, count);
+        rest_.remove_prefix(taken.size());
+        return taken;
+    }
+
+    void add(std::string_view term) {
+        if (!term.empty() && (term != "," || (!terms_.empty() && terms_.back() != ","))) {
+            terms_.emplace_back(term);
+        }
+    }
+
+    std::string_view number() {
+        const auto run = rest_.substr(0, rest_.find_first_not_of("0123456789."));
+        return take(run.find_last_not_of('.') + 1);
+    }
+
+    void command() {
+        const auto name = take(1 + std::max<std::size_t>(latex::letters_at(rest_, 1).size(), 1));
+        if (base::is_one_of(name, {"\\(", "\\)", "\\[", "\\]"})) {
+            in_formula_ = base::is_one_of(name[1], "([");
+        } else if (base::is_one_of(name, {"\\dfrac", "\\tfrac"})) {
+            add("\\frac");
+        } else if (base::is_one_of(name, {"\\leq", "\\geq", "\\neq"})) {
+            add(name.substr(0, 3));
+        } else if (!base::is_one_of(name, {"\\left", "\\right", "\\,", "\\;", "\\!", "\\ ",
+                                           "\\displaystyle", "\\limits"})) {
+            add(name);
+        }
+    }
+
+    /// Puts a bare exponent or index in braces.
+    void script() {
+        add(take(1));
+        if (rest_.empty() || !latex::is_alphanumeric(rest_[0])) {
+            return;
+        }
+        add("{");
+        add(!in_formula_ && base::is_digit(rest_[0]) ? number() : take(1));
+        // Where it is not typeset, nothing shows how far the exponent of `e^2x` goes.
+        const bool runs_on = !in_formula_ && !rest_.empty() &&
+                             (latex::is_alphanumeric(rest_[0]) || base::is_one_of(rest_[0], "(^/"));
+        add(runs_on ? "?}" : "}");
+    }
+
+    bool prose() {
+        const bool ends_clause =
+            base::is_one_of(rest_[0], ".?:;") && (rest_.size() == 1 || base::is_space(rest_[1]));
+        if (ends_clause) {
+            take(1);
+            add(",");
+            return true;
+        }
+        const auto word = latex::letters_at(rest_, 0);
+        if (word.size() < 2 && base::is_ascii(rest_[0])) {
+            return false;
+        }
+        const std::string start = base::to_lower(rest_.substr(0, 24));
+        for (const auto& [phrase, term] : wordings) {
+            if (start.starts_with(phrase) &&
+                (word.empty() || !base::is_letter(start[phrase.size()]))) {
+                take(phrase.size());
+                add(term);
+                return true;
+            }
+        }
+        const bool is_symbol = is_function_name(word) || word == "pi";
+        add((is_symbol ? "\\" : "") + base::to_lower(take(word.size())));
+        return !word.empty();
+    }
+
+    std::string_view rest_;
+    Terms terms_;
+    bool in_formula_ = false;
+};
+
+/// `\sin(x)` is `\sin x`, if nothing follows that could be taken for more of the argument.
+bool has_needless_brackets(std::span<const std::string> terms) {
+    return terms.size() >= 4 && is_function(terms[0]) && terms[1] == "(" &&
+           is_one_letter(terms[2]) && terms[3] == ")" &&
+           (terms.size() == 4 || is_function(terms[4]) ||
+            base::is_one_of(terms[4], {"+", "-", "=", "<", ">", ")", "}", ",", "d", "for"}));
+}
+
+Terms terms_of(std::string_view text) {
+    Terms read = TermReader(text).all();
+    if (!read.empty() && read.back() == ",") {
+        read.pop_back();
+    }
+    // In Chinese the instruction may follow its formula.
+    const auto is_instruction = [](const std::string& term) { return term.starts_with('@'); };
+    if (std::ranges::count_if(read, is_instruction) == 1 && is_instruction(read.back())) {
+        std::ranges::rotate(read, read.end() - 1);
+    }
+    Terms terms;
+    for (std::span<const std::string> rest = read; !rest.empty(); rest = rest.subspan(1)) {
+        if (has_needless_brackets(rest)) {
+            terms.insert(terms.end(), {rest[0], rest[2]});
+            rest = rest.subspan(3);
+            continue;
+        }
+        const bool is_plain_product = base::is_one_of(rest[0], {"*", "\\cdot"}) &&
+                                      rest.size() > 1 && is_one_letter(rest[1]) && !terms.empty() &&
+                                      base::is_digit(terms.back()[0]);
+        if (!is_plain_product && !(rest[0] == "," && terms.size() == 1 && terms[0][0] == '@')) {
+            terms.push_back(rest[0]);
+        }
+    }
+    return terms;
+}
+
+bool may_be_variable(const std::string& term) {
+    if (term.starts_with('\\')) {
+        return !is_function(term) &&
+               !base::is_one_of(term, {"\\frac", "\\sqrt", "\\pi", "\\cdot", "\\le", "\\ge"});
+    }
+    return (is_one_letter(term) && term != "e") || !base::is_ascii(term[0]);
+}
+
+/// Whether the reading is the question but for a clause that starts with `opening`, such as
+/// "for $x$ and $y$", which names every variable.
+bool only_names_variables(std::string_view reading, std::string_view opening, const Terms& asked) {
+    const auto start = reading.find(opening);
+    if (start == std::string_view::npos) {
+        return false;
+    }
+    const bool is_solving = opening == " for $";
+    auto end = reading.find('$', start + opening.size());
+    while (
+        is_solving && end != std::string_view::npos &&
+        (reading.substr(end).starts_with("$, $") || reading.substr(end).starts_with("$ and $"))) {
+        end = reading.find('$', reading.find('$', end + 1) + 1);
+    }
+    if (end == std::string_view::npos) {
+        return false;
+    }
+    const auto first = start + opening.size() - 1;
+    const Terms names = terms_of(reading.substr(first, end + 1 - first));
+    const auto is_name = [](const std::string& term) {
+        return may_be_variable(term) || base::is_one_of(term, {",", "(", ")", "{", "}"});
+    };
+    const auto is_covered = [&](const std::string& term) {
+        return !may_be_variable(term) || std::ranges::find(names, term) != names.end();
+    };
+    // The `y` of `y = …` and the `f` of `f(x) = …` are only what the formula is called.
+    const bool is_called = !is_solving && asked.size() > 2 &&
+                           (asked[2] == "=" || (asked.size() > 5 && asked[2] == "(" &&
+                                                asked[4] == ")" && asked[5] == "="));
+    return std::ranges::all_of(names, is_name) &&
+           std::all_of(asked.begin() + (is_called ? 2 : 0), asked.end(), is_covered) &&
+           terms_of(std::string(reading.substr(0, start)).append(reading.substr(end + 1))) == asked;
+}
+
+} // namespace
+
+bool repeats_question(std::string_view reading, std::string_view question) {
+    if (reading.size() > longest_compared || question.size() > longest_compared) {
+        return false;
+    }
+    const Terms asked = terms_of(question);
+    return terms_of(reading) == asked || only_names_variables(reading, " for $", asked) ||
+           only_names_variables(reading, " with respect to $", asked);
+}
+
+DetailPieces pieces_of(std::string_view detail, std::string_view shown, std::string_view question) {
+    constexpr std::string_view opening = " The question was read as: ";
+    const auto start = detail.find(opening);
+    if (start == std::string_view::npos) {
+        return {detail};
+    }
+    const auto rest = detail.substr(start + opening.size());
+    const bool is_shown = !shown.empty() && rest.starts_with(shown);
+    // Otherwise it ends with the sentence that has its last formula.
+    const auto stop = rest.find(". ", std::min(rest.rfind('$'), rest.size()));
+    const auto reading = is_shown ? shown : rest.substr(0, std::min(stop, rest.size()) + 1);
+    return {detail.substr(0, start), detail.substr(start, opening.size() + reading.size()),
+            rest.substr(reading.size()), !is_shown && !repeats_question(reading, question)};
+}
+
+} // namespace mathsolver::report
