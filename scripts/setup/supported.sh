@@ -59,6 +59,8 @@ lacking_library() {
     if command -v ninja >/dev/null; then generator=Ninja; fi
     if ! output=$(cmake -S "$root" -B "$scratch" -G "$generator" 2>&1 </dev/null); then
         echo "CMake says:"
+        # Only a line before the error names what pkg-config did not find.
+        sed -n '/^CMake Error/q; s/^-- \(  .*[Pp]ackage .*\)/\1/p' <<<"$output"
         sed -n '/^CMake Error/,$p' <<<"$output" | sed -n '2,12 { /^ *$/d; /^[^ ]/q; p; }' |
             grep '^ ' || tail -n 5 <<<"$output"
     fi

@@ -75,15 +75,18 @@ class Program(unittest.TestCase):
         self.assertEqual([row["correct"] for row in rows[:2]], [True, False])
 
     def test_the_prompt_edits_a_line(self):
+        """With no entry in terminfo, since the wheel's ncurses looks in only one place."""
         child, terminal = pty.fork()
         if child == 0:
-            os.execvpe("mathsolver", ["mathsolver"], os.environ | {"TERM": "xterm-256color"})
+            os.execvpe("mathsolver", ["mathsolver"], os.environ | {"TERM": "xterm-unheard-of"})
+
+        shown = bytearray()
 
         def wait_for(text):
-            shown = b""
             while text.encode() not in shown:
                 self.assertTrue(select.select([terminal], [], [], 120)[0], shown)
-                shown += os.read(terminal, 1 << 16)
+                shown.extend(os.read(terminal, 1 << 16))
+            del shown[: shown.index(text.encode())]
 
         wait_for("> ")
         home, delete, end, left = "\x1b[H", "\x1b[3~", "\x1b[F", "\x1b[D"

@@ -121,6 +121,12 @@ def test_without_apt_an_old_boost_is_named(run):
     assert '"Boost" that is compatible\n  with requested version "1.81".\n\nTwo ways' in said
 
 
+def test_without_apt_a_missing_library_is_named(run):
+    missing = "--   Package 'libedit' not found\nCMake Error at x:1 (message):\n  Not found\nCall"
+    cmake = f'[ "$1" != --version ] || exec echo 3.25.1\necho "{missing}"; exit 1'
+    assert "  Package 'libedit' not found\n  Not found\n\n" in run(TOOLS | {"cmake": cmake})
+
+
 @pytest.mark.parametrize("compiler", ["__GNUC__ 12", "__clang_major__ 19"])
 def test_without_apt_a_system_with_the_tools_is_served(run, compiler):
     assert run(TOOLS | {"c++": f"echo '#define {compiler}'"}) is None

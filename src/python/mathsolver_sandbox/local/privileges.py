@@ -63,7 +63,8 @@ def _become_nobody(plan: Plan) -> None:
 
     for at, descriptor in sources.items():
         plan.arguments[at] = stage(descriptor)
-    if plan.program.startswith((f"{_STAGE}/", os.path.expanduser("~/"))):
+    is_wheels = plan.program == os.environ.get("WHEEL_BWRAP")  # Perhaps in another user's home.
+    if is_wheels or plan.program.startswith((f"{_STAGE}/", os.path.expanduser("~/"))):
         plan.program = stage(program)
     os.setgroups([])
     os.setgid(_NOBODY)
