@@ -123,7 +123,7 @@ def test_without_apt_an_old_boost_is_named(run):
 
 def test_without_apt_a_missing_library_is_named(run):
     missing = "--   Package 'libedit' not found\nCMake Error at x:1 (message):\n  Not found\nCall"
-    cmake = f'[ "$1" != --version ] || exec echo 3.25.1\necho "{missing}"; exit 1'
+    cmake = f'[ "$1" != --version ] || {{ echo 3.25.1; exit; }}\necho "{missing}"; exit 1'
     assert "  Package 'libedit' not found\n  Not found\n\n" in run(TOOLS | {"cmake": cmake})
 
 
