@@ -28,7 +28,7 @@ from .equations import is_empty
 from .findings import Passed, Refuted, Unchecked, proved, shown, weakest
 from .numbers import same_as_enclosed, same_number
 from .solving.real_sets import SolutionSet, require_same_set
-from .solving.roundings import Pairing, is_rounding, may_be_rounded, require_asked_form, shown_point
+from .solving.roundings import Pairing, may_be_rounded, shown_point, stands_for
 
 _NATURES = {(-1, 1): "minimum", (1, -1): "maximum", (1, 1): "neither", (-1, -1): "neither"}
 
@@ -139,10 +139,7 @@ def _claimed(task: StationaryPoints, answer: Answer) -> list[tuple[Claim, Claim 
 
 
 def _fits(task: StationaryPoints, claim: Claim, place: _Place) -> bool:
-    if compare(exactly(claim.value), place.point) == 0:
-        require_asked_form(claim, task)
-        return True
-    return is_rounding(claim, task, place.point.exact, place.point.ball)
+    return stands_for(claim, task, place.point)
 
 
 def _check_height(task: StationaryPoints, point: Point, claim: Claim) -> Passed:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import sympy
@@ -12,6 +12,7 @@ from sympy import Expr, Rational, Symbol
 from ..numeric.evaluation import Unsupported
 from .domain import domain_map
 from .roots import Point, between, exactly
+from .roots.marks import common_period
 
 _PERIODS = 3
 
@@ -55,13 +56,6 @@ def rational(value: Fraction) -> Rational:
     return Rational(value.numerator, value.denominator)
 
 
-def _common_period(periods: list[Expr]) -> Expr | None:
-    ratios = [period / periods[0] for period in periods]
-    if not all(ratio.is_Rational for ratio in ratios):
-        return None
-    return periods[0] * reduce(sympy.lcm, ratios)
-
-
 @lru_cache(maxsize=64)
 def _pieces(expression: Expr, x: Symbol) -> Pieces:
     marks = domain_map(expression, x)
@@ -69,7 +63,7 @@ def _pieces(expression: Expr, x: Symbol) -> Pieces:
         ends = [None, *marks.points, None]
         return Pieces(tuple(Piece(*pair) for pair in pairwise(ends)), marks.complete, False)
     periods = [family.period for family in marks.families]
-    period = _common_period(periods)
+    period = common_period(periods)
     reach = sympy.ceiling(_PERIODS * (period or sum(periods)))
     fixed = [sympy.floor(rational(point.bounds(32)[0])) for point in marks.points]
     points = marks.within(min([0, *fixed]) - reach, max([0, *fixed]) + reach + 1)

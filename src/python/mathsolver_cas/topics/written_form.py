@@ -36,14 +36,14 @@ def repeats(task: Task, tree: Node) -> bool:
     return f"${typeset(tree.unwrapped())}$" in task.reading
 
 
-def _stripped(tree: Node) -> Node:
+def unsigned(tree: Node) -> Node:
     tree = tree.unwrapped()
-    return _stripped(tree.children[0]) if tree.kind == "sign" else tree
+    return unsigned(tree.children[0]) if tree.kind == "sign" else tree
 
 
-def _terms(tree: Node) -> list[Node]:
-    tree = _stripped(tree)
-    return [_stripped(term) for term in tree.children] if tree.kind == "add" else [tree]
+def terms_of(tree: Node) -> list[Node]:
+    tree = unsigned(tree)
+    return [unsigned(term) for term in tree.children] if tree.kind == "add" else [tree]
 
 
 def _is_count(exponent: Node) -> bool:
@@ -52,7 +52,7 @@ def _is_count(exponent: Node) -> bool:
 
 def _factors(tree: Node) -> Iterator[Node]:
     """What is multiplied, divided or raised to a power, down to sums and single things."""
-    tree = _stripped(tree)
+    tree = unsigned(tree)
     if tree.kind in ("multiply", "divide"):
         for child in tree.children:
             yield from _factors(child)
@@ -90,7 +90,7 @@ class _Judge:
     def unmultiplied(self) -> Fault | None:
         """As in 2·3·x or x·x²."""
         for node in self.tree.walk():
-            factors = [_stripped(child) for child in node.children if node.kind == "multiply"]
+            factors = [unsigned(child) for child in node.children if node.kind == "multiply"]
             bases = [f.children[0] if f.kind == "power" else f for f in factors]
             letters = [base.text for base in bases if base.kind == "symbol"]
             if len(set(letters)) < len(letters) or sum(f.kind == "number" for f in factors) > 1:
@@ -119,7 +119,7 @@ class _Judge:
             return Fault("like terms are not collected", certain=False)
         if self.task.expression.is_Integer and any(n.kind == "divide" for n in self.tree.walk()):
             return Fault("it is a quotient, and not a product of primes", certain=False)
-        if not self.claimed.is_polynomial() and _stripped(self.tree).kind == "add":
+        if not self.claimed.is_polynomial() and unsigned(self.tree).kind == "add":
             return Fault("it is a sum, which may factor further", certain=False)
         for node in self.tree.walk() if self.task.expression.is_polynomial() else ():
             operands = node.children[1:] if node.kind in ("divide", "power") else ()
@@ -155,20 +155,20 @@ class _Judge:
             if is_complex or _splits_over_reals(factor, *factor.free_symbols):
                 return Fault(f"{shown} factors further over the {self.task.over} numbers")
         if denominator == 1 and content.is_Integer and abs(content) != 1:
-            is_whole = _stripped(self.tree) is written
+            is_whole = unsigned(self.tree) is written
             return Fault(f"{shown} still has the common factor {abs(content)}", certain=is_whole)
         return None
 
     def inner_factors(self, tree: Node) -> list[Node]:
-        factors = (factor for term in _terms(tree) for factor in _factors(term))
+        factors = (factor for term in terms_of(tree) for factor in _factors(term))
         return [factor for factor in factors if factor.names() & self.variables]
 
     def expand(self) -> Fault | None:
-        tree = _stripped(self.tree)
+        tree = unsigned(self.tree)
         if tree.kind == "divide" and not tree.children[1].names():
             tree = tree.children[0]
         polynomial = self.task.expression.is_polynomial()
-        for term in _terms(tree):
+        for term in terms_of(tree):
             factors = list(_factors(term))
             for factor in factors:
                 is_coefficient = self.variables and not factor.names() & self.variables
@@ -181,7 +181,7 @@ class _Judge:
             base.kind in ("multiply", "divide", "power", "sign") for base in powers
         ):
             return Fault("a power of a product is not multiplied out")
-        if len(_terms(tree)) > len(sympy.Add.make_args(sympy.expand(self.claimed))):
+        if len(terms_of(tree)) > len(sympy.Add.make_args(sympy.expand(self.claimed))):
             return Fault("like terms are not collected", certain=False)
         if not polynomial and self.is_echo() and self.expands_further():
             return Fault("it repeats the question")
@@ -276,7 +276,7 @@ class _Judge:
         ):
             return None
         is_shorter = written < (printed_size(self.task.expression) or 0)
-        is_product = _stripped(self.tree).kind in ("multiply", "divide")
+        is_product = unsigned(self.tree).kind in ("multiply", "divide")
         if written <= min(sizes) + (2 if is_shorter else is_product):
             return None
         return Fault(f"it is longer than {to_text(forms[sizes.index(min(sizes))])}", certain=False)
@@ -306,7 +306,7 @@ class _Judge:
             return Fault("its form cannot be judged in several variables", certain=False)
         (variable,) = self.task.expression.free_symbols
         # A constant may stand before a bracket of them, as in ½(1/(x - 1) - 1/(x + 1)).
-        written = map(self.value, _terms(self.tree))
+        written = map(self.value, terms_of(self.tree))
         sums = (term.as_independent(variable, as_Add=False)[1] for term in written)
         for term in (term for each in sums for term in sympy.Add.make_args(each)):
             top, bottom = sympy.fraction(sympy.together(term))
@@ -321,16 +321,16 @@ class _Judge:
     def complete_the_square(self) -> Fault | None:
         if fault := self.without_square():
             return fault
-        outside = {self.value(term).as_coeff_Mul()[1] for term in _terms(self.tree)}
+        outside = {self.value(term).as_coeff_Mul()[1] for term in terms_of(self.tree)}
         for letter in sympy.symbols("x y z"):
             if {letter, letter**2} <= outside:
                 return Fault(f"the square in {letter} is not completed", certain=False)
         return Fault("like terms are not collected", False) if self.has_like_terms() else None
 
     def without_square(self) -> Fault | None:
-        for term in _terms(self.tree):
+        for term in terms_of(self.tree):
             squares = [
-                n for n in term.walk() if n.kind == "power" and _stripped(n.children[1]).text == "2"
+                n for n in term.walk() if n.kind == "power" and unsigned(n.children[1]).text == "2"
             ]
             for name in sorted({name for square in squares for name in square.names()}):
                 if sum(node.text == name for node in self.tree.walk()) == 1:

@@ -35,11 +35,12 @@ from ...topics.algebra.angles import (
 )
 from ...topics.algebra.curves import X, Y
 from ...topics.algebra.features import OfNumber, Ratio
+from ...topics.written_form import unsigned
 from ..claims import Claim, claim_of, unreadable
 from ..findings import Passed, Refuted, Unchecked, proved, shown, weakest
 from ..solutions import check_solutions
 from .comparing import require_nothing_cancelled, same_point, same_value
-from .forms import has_arithmetic_left, has_one_plain_i, unsigned
+from .forms import has_arithmetic_left, has_one_plain_i
 from .labels import require_own_label
 
 _SEXAGESIMAL = re.compile(

@@ -9,7 +9,7 @@ from ...answers.shapes import Answer
 from ...notation import Node, value_of
 from ...proving.constants import is_zero, sign
 from ...topics.algebra.forms import Reshape, Shape, logarithm_base
-from ...topics.written_form import form_fault
+from ...topics.written_form import form_fault, terms_of, unsigned
 from ..claims import APPROXIMATION, Claim, scalar_claim
 from ..findings import Passed, Refuted, Unchecked, proved
 from ..holes import partial_parts, require_no_hole
@@ -17,16 +17,6 @@ from ..identities import same_function
 from ..numbers import shown_value
 
 _LEAST_FIGURES = 3
-
-
-def unsigned(tree: Node) -> Node:
-    tree = tree.unwrapped()
-    return unsigned(tree.children[0]) if tree.kind == "sign" else tree
-
-
-def terms_of(tree: Node) -> list[Node]:
-    tree = unsigned(tree)
-    return [unsigned(term) for term in tree.children] if tree.kind == "add" else [tree]
 
 
 def has_arithmetic_left(tree: Node, powers: bool = True) -> bool:

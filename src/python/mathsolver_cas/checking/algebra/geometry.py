@@ -17,6 +17,7 @@ from ...proving.substitution import substituted
 from ...tasks import Task
 from ...topics.algebra.curves import FindCurve, X, Y
 from ...topics.algebra.features import Intercepts, OfConic, OfLine, OfPoints
+from ...topics.written_form import terms_of, unsigned
 from ..findings import Passed, Refuted, Unchecked, proved, shown
 from ..solving.real_sets import SolutionSet
 from .comparing import (
@@ -28,7 +29,7 @@ from .comparing import (
     same_value,
     word_in,
 )
-from .forms import has_arithmetic_left, terms_of, unsigned
+from .forms import has_arithmetic_left
 
 
 def _square(first: Tuple, second: Tuple) -> Expr:

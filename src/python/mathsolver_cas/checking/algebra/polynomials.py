@@ -14,6 +14,7 @@ from ...proving.identities import is_identically_zero
 from ...topics.algebra.curves import WithRoots
 from ...topics.algebra.forms import CommonMeasure, Divide, SwitchForm, parts_of_statement
 from ...topics.algebra.functions import Zeros
+from ...topics.written_form import terms_of, unsigned
 from ..claims import claim_of, scalar_claim, unreadable
 from ..equations import is_empty
 from ..findings import Passed, Refuted, Unchecked, proved, shown
@@ -21,7 +22,6 @@ from ..identities import same_function
 from ..solutions import check_solutions
 from .captions import captioned, read_piece
 from .comparing import require_nothing_cancelled
-from .forms import terms_of, unsigned
 
 _WITH_REMAINDER = re.compile(
     r"(.+?)[,\s]+(?:R|\x01R|\x01?(?:with )?remainder(?: of)?)\s*(?![=:\s])(.+)"

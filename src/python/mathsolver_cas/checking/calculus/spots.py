@@ -18,7 +18,7 @@ from ...topics.calculus.tasks import Features, Path
 from ..claims import APPROXIMATION, Claim, claim_of
 from ..findings import Passed, Refuted, Unchecked, proved, shown
 from ..numbers import same_as_enclosed, same_number
-from ..solving.roundings import is_rounding, require_asked_form, shown_point
+from ..solving.roundings import shown_point, stands_for
 from .charts import Chart, family_of, members_near
 from .clauses import Clause, mathematics, together
 
@@ -124,13 +124,6 @@ def _listed(spot: Spot, chart: Chart, what: str) -> list[Claim]:
     return [replace(spot.place, value=p) for p in places if sign(p) != -1 == sign(p - chart.period)]
 
 
-def _fits(task: Features, claim: Claim, point: Point) -> bool:
-    if compare(exactly(claim.value), point) == 0:
-        require_asked_form(claim, task)
-        return True
-    return is_rounding(claim, task, point.exact, point.ball)
-
-
 def _same_heights(
     task: Features, spots: Sequence[Spot], true: Sequence[Point], what: str
 ) -> Passed:
@@ -172,8 +165,10 @@ def same_spots(
     steps, found = [], set()
     for spot in spots:
         for claim in _listed(spot, chart, f"a {what}"):
-            fitting = [index for index, point in enumerate(true) if _fits(task, claim, point)]
-            if len(fitting) > 1 or (not fitting and any(_fits(task, claim, p) for p in doubtful)):
+            fitting = [index for index, point in enumerate(true) if stands_for(claim, task, point)]
+            if len(fitting) > 1 or (
+                not fitting and any(stands_for(claim, task, p) for p in doubtful)
+            ):
                 raise Unchecked(f"books differ on whether {x} = {shown(claim.value)} is a {what}")
             if not fitting:
                 raise Refuted(f"there is no {what} at {x} = {shown(claim.value)}")

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from sympy import Expr, S, pi
 
 from ...proving.balls import Ball, enclose, flint, precision, to_mpmath
-from ...proving.roots import Point
+from ...proving.roots import Point, compare, exactly
 from ...tasks import Task
 from ..claims import Claim
 from ..findings import Refuted, Unchecked, shown
@@ -62,6 +62,14 @@ def is_rounding(claim: Claim, task: Task, exact: Expr | None, enclosure: Enclosu
         return same_number(exact / unit, claim, task, "a solution").basis == "proof"
     except Refuted:
         return False
+
+
+def stands_for(claim: Claim, task: Task, point: Point) -> bool:
+    """Whether the claim is the point, exactly or rightly rounded."""
+    if compare(exactly(claim.value), point) == 0:
+        require_asked_form(claim, task)
+        return True
+    return is_rounding(claim, task, point.exact, point.ball)
 
 
 def shown_number(exact: Expr | None, enclosure: Enclosure) -> str:
