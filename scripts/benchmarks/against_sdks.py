@@ -1,6 +1,6 @@
 """The whole job by us and by clients on the official SDKs, against one server, in one run.
 
-Arguments, if any, pick sections: `sdks`, `linear`, `heartbeats`, `soak`.
+Arguments, if any, pick sections: `sdks`, `linear`, `heartbeats`, `soak`, `sandboxes`.
 """
 
 import resource
@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from statistics import median
 
+import sandbox_batch
 from clients import CLIENTS, OURS, TOOLS, Cost, Server, Work, install, run, serving
 from harness import ROOT, environment
 
@@ -92,8 +93,13 @@ def soak(server: Server) -> None:
     in_one_process(Work(solves=100_000, jobs=64, deltas=30, files=1, size=1000), server)
 
 
+def sandboxes(_: Server) -> None:
+    sandbox_batch.main()
+
+
 def main(wanted: list[str]) -> None:
-    sections = {section.__name__: section for section in (sdks, linear, heartbeats, soak)}
+    every = (sdks, linear, heartbeats, soak, sandboxes)
+    sections = {section.__name__: section for section in every}
     if not set(wanted) <= set(sections):
         sys.exit(__doc__)
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]

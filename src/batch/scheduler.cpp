@@ -23,6 +23,9 @@ Scheduler::Scheduler(Context context) : context_(std::move(context)), jobs_(choo
     progress_.total = context_.plan.already_done + context_.plan.to_solve;
     progress_.done = context_.plan.already_done;
     progress_.cost_usd = context_.plan.spent;
+    if (context_.plan.to_solve > 1) {
+        context_.services.launcher->expect_many();
+    }
     const auto notify = [this](std::string text) { notices_.push_back(std::move(text)); };
     if (context_.options.batch_api) {
         remote_.emplace(*context_.services.model, context_.services.options, context_.plan.folder(),

@@ -190,6 +190,9 @@ std::vector<std::string> pip_variables() {
         }
     }
     variables.emplace_back("LC_ALL=C.UTF-8");
+    if (base::user_folder("XDG_CACHE_HOME", ".cache").empty()) {
+        variables.emplace_back("PIP_NO_CACHE_DIR=1"); // It might make a folder named ~.
+    }
     return variables;
 }
 

@@ -29,6 +29,7 @@ public:
                                                  : own_state_.emplace(context.model, job.options)),
           agent_(job, context.model, state_.transcript, state_.tool_state),
           first_message_(state_.transcript.messages.size()) {
+        state_.tool_state.session.use(context.launcher);
         job_.solution.model = job_.options.model;
         job_.solution.earlier_questions = state_.questions;
         agent_.receiver().recall_earlier_questions();

@@ -18,6 +18,9 @@ struct ModelEngineContext {
 
     /// The conversation that the question belongs to, if any. It is left ready for another.
     ConversationState* conversation = nullptr;
+
+    /// Starts the sandbox, if that is the local one. Without it the sandbox has one of its own.
+    std::shared_ptr<sandbox::Launcher> launcher = nullptr;
 };
 
 /// Asks a model, and runs the agent loop until it has finished.

@@ -15,6 +15,10 @@ sandbox::Place place_of(const Options& options, const model::Model& model) {
     return sandbox::choose_place(options, model.capabilities().prefers_hosted_sandbox);
 }
 
+bool uses_local_sandbox(const Options& options, const model::Model& model) {
+    return sandbox::means_local(options, model.capabilities().prefers_hosted_sandbox);
+}
+
 bool model_takes_images(const Options& options, const model::Model& model) {
     return options.model_images == "auto" ? model.capabilities().takes_images
                                           : options.model_images == "on";

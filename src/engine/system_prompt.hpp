@@ -10,6 +10,7 @@ std::string prompt(std::string_view name);
 
 /// Where the model's code runs.
 sandbox::Place place_of(const Options& options, const model::Model& model);
+bool uses_local_sandbox(const Options& options, const model::Model& model);
 
 /// Whether the model is shown the figures that its code draws.
 bool model_takes_images(const Options& options, const model::Model& model);

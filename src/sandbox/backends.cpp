@@ -109,6 +109,12 @@ int sandbox::most_conversations(const Options& options) {
 
 std::shared_ptr<Sandbox> open_sandbox(const asio::any_io_executor& executor,
                                       const Options& options) {
+    return sandbox::open_with(nullptr, executor, options);
+}
+
+std::shared_ptr<Sandbox> sandbox::open_with(const std::shared_ptr<Launcher>& launcher,
+                                            const asio::any_io_executor& executor,
+                                            const Options& options) {
     require_ours(options);
     if (sandbox::is_remote(options)) {
         sandbox::require_usable_provider(options);
@@ -116,7 +122,7 @@ std::shared_ptr<Sandbox> open_sandbox(const asio::any_io_executor& executor,
     }
     if (!options.make_sandbox || !options.sandbox.empty()) {
         require_local();
-        return sandbox::make_local(executor, options);
+        return sandbox::make_local(executor, options, launcher);
     }
     auto made = options.make_sandbox();
     if (!made) {

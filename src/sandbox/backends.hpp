@@ -20,6 +20,12 @@ bool means_local(const Options& options, bool model_has_hosted);
 /// Throws Error on a system that has no local sandbox.
 void require_rerun_possible();
 
+class Launcher;
+
+/// As open_sandbox(). A local sandbox is started by `launcher`, unless that is null.
+std::shared_ptr<Sandbox> open_with(const std::shared_ptr<Launcher>& launcher,
+                                   const asio::any_io_executor& executor, const Options& options);
+
 /// How many conversations can run concurrently without one waiting for a remote sandbox.
 int most_conversations(const Options& options);
 

@@ -1,9 +1,11 @@
 #include "sandbox/launcher.hpp"
 
+#include "base/os/platform.hpp"
 #include "base/os/user_folder.hpp"
 #include "base/os/wheel_folder.hpp"
 #include "base/text.hpp"
 #include "cas/python.hpp"
+#include "sandbox/channel.hpp"
 #include "sandbox/runtime.hpp"
 
 #include <fmt/format.h>
@@ -11,9 +13,13 @@
 namespace mathsolver::sandbox {
 namespace {
 
-constexpr std::size_t longest_reply = std::size_t{128} << 20;
+/// A template costs more than a sandbox, so a solve and its second opinion do without.
+constexpr int sandboxes_before_template = 2;
 
-/// With no HOME, the launcher finds the home folder from the tilde.
+/// In MiB. A fork starts with the template's address space, which counts against the limit.
+constexpr int least_memory_for_template = 384;
+
+/// With no HOME, the launcher looks the tilde up in the user database.
 std::string folder_for(const char* name, const char* variable, const char* usual) {
     const auto ours = base::user_folder(variable, usual);
     return ours.empty() ? fmt::format("~/{}/mathsolver/{}", usual, name) : (ours / name).string();
@@ -49,123 +55,102 @@ Error unusable_python(const Options& options, std::string_view reason) {
                         cas::python_remedy(options))};
 }
 
-json::object opening(std::string_view action, const Options& options) {
+Task<> await_exit(base::ChildProcess& process) {
+    co_await process.wait();
+}
+
+} // namespace
+
+json::object monitor_job(std::string_view action, const Options& options) {
     return {{"action", action},
-            {"sources", runtime_sources(true)},
             {"store", folder_for("sandboxes", "XDG_STATE_HOME", ".local/state")},
-            {"cache", folder_for("packages", "XDG_CACHE_HOME", ".cache")},
             {"name", options.sandbox_name},
             {"ttl", options.sandbox_ttl.count()},
-            {"packages", requirements_in(options.sandbox_packages)},
             {"limits", json::object{{"memory", options.sandbox_memory},
                                     {"disk", options.sandbox_disk},
                                     {"processes", options.sandbox_processes}}}};
 }
 
-} // namespace
+Launcher::Launcher(asio::any_io_executor executor, Options options)
+    : executor_(std::move(executor)), options_(std::move(options)) {}
 
-Launcher::Launcher(const asio::any_io_executor& executor, const Options& options)
-    : options_(options), reader_done_(executor) {
+Task<> Launcher::require_usable() {
+    if (is_usable_) {
+        co_return;
+    }
+    const auto turn = co_await trying_.acquire();
+    if (!is_usable_) {
+        co_await manage("try", options_);
+        is_usable_ = true;
+    }
+}
+
+Task<std::shared_ptr<Channel>> Launcher::open(const Options& options) {
+    expects_many_ = expects_many_ || ++opened_ > sandboxes_before_template;
+    return connect(expects_many_ && options.sandbox_memory >= least_memory_for_template);
+}
+
+Task<json::value> Launcher::manage(std::string_view action, const Options& options) {
+    json::object job = monitor_job(action, options);
+    const std::shared_ptr<Channel> channel = co_await connect(false);
+    json::value reply;
+    co_await base::with_cleanup(base::store_in(reply, channel->begin(std::move(job))),
+                                channel->end());
+    co_return reply;
+}
+
+Task<std::shared_ptr<Channel>> Launcher::connect(bool from_template) {
+    const auto turn = co_await connecting_.acquire();
+    std::array<base::Descriptor, 2> ends;
+    if (const int error = base::make_socket_pair(ends); error != 0) {
+        throw base::to_error(
+            std::make_exception_ptr(std::system_error(error, std::generic_category())));
+    }
+    const char tag = from_template ? 't' : 'p';
+    bool is_passed = false;
+    if (process_) {
+        is_passed = co_await process_->pass(tag, ends[1]);
+    }
+    if (!is_passed) {
+        co_await start();
+        co_await process_->pass(tag, ends[1]); // If this fails too, the channel is found closed.
+    }
+    co_return std::make_shared<Channel>(executor_, std::move(ends[0]), process_);
+}
+
+Task<> Launcher::start() {
+    process_.reset();
     base::Command command;
-    command.arguments = {cas::find_python(options).string(), "-I", "-c",
+    command.arguments = {cas::find_python(options_).string(), "-I", "-c",
                          std::string(boot_script())};
-    command.environment = cas::pip_variables(); // None of it reaches the sandbox.
+    command.environment = cas::pip_variables(); // None of it reaches a sandbox.
     if (const auto& wheel = base::wheel_folder(); !wheel.empty()) {
         command.environment.push_back("WHEEL_BWRAP=" + (wheel / "bwrap").string());
     }
+    std::shared_ptr<base::ChildProcess> process;
     try {
-        process_ = std::make_unique<base::ChildProcess>(executor, command);
+        process = std::make_shared<base::ChildProcess>(executor_, command);
     } catch (const std::system_error& error) {
-        throw unusable_python(options, error.code().message());
+        throw unusable_python(options_, error.code().message());
     }
-}
-
-Task<json::value> Launcher::begin(std::string_view action) {
-    const std::string request = base::write_json(opening(action, options_)) + "\n";
-    co_await process_->write(request);
-    const auto line = co_await process_->read_line(longest_reply);
-    json::value reply = base::parse_json(line.value_or("")).value_or(nullptr);
-    if (!reply.is_object()) {
+    json::object setup;
+    setup["sources"] = runtime_sources(true);
+    setup["packages"] = requirements_in(options_.sandbox_packages);
+    setup["cache"] = folder_for("packages", "XDG_CACHE_HOME", ".cache");
+    const std::string line = base::write_json(std::move(setup)) + "\n";
+    co_await process->write(line);
+    const auto greeting = co_await process->read_line(std::size_t{1} << 20);
+    if (greeting != "{}") {
         throw unusable_python(options_, "it ended at once");
     }
-    if (const auto code = base::string_field(reply, "error"); !code.empty()) {
-        const bool misnamed = code == "not_found";
-        throw Error(misnamed ? ErrorKind::invalid_input : ErrorKind::sandbox,
-                    base::printable(base::string_field(reply, "message")));
-    }
-    ready_ = reply.get_object().contains("ready");
-    co_return reply;
-}
-
-Task<json::value> Launcher::call(json::object request) {
-    const std::int64_t number = ++requests_;
-    co_await base::with_cleanup(exchange(number, std::move(request)),
-                                cancel_unless_answered(number));
-    json::value reply = std::move(replies_[number]);
-    replies_.erase(number);
-    co_return reply;
-}
-
-Task<> Launcher::send(json::object message) {
-    // The first newline ends any partial line left by a cancelled write.
-    const std::string line = "\n" + base::write_json(std::move(message)) + "\n";
-    const auto turn = co_await writing_.acquire();
-    co_await process_->write(line);
-}
-
-Task<> Launcher::exchange(std::int64_t number, json::object request) {
-    json::object message;
-    message["id"] = number;
-    message["request"] = std::move(request);
-    co_await send(std::move(message));
-    while (!ended_ && !replies_.contains(number)) {
-        if (reading_) {
-            co_await reader_done_.wait();
-        } else {
-            co_await read_replies();
-        }
-    }
-}
-
-Task<> Launcher::read_replies() {
-    const auto hand_over = [](Launcher* self) {
-        self->reading_ = false;
-        self->reader_done_.notify();
-    };
-    reading_ = true;
-    const std::unique_ptr<Launcher, decltype(hand_over)> turn(this, hand_over);
-
-    const auto line = co_await process_->read_line(longest_reply);
-    json::value message = base::parse_json(line.value_or("")).value_or(nullptr);
-    if (const auto number = base::integer_field(message, "id")) {
-        replies_[*number] = std::move(message.get_object()["reply"]);
-    } else {
-        ended_ = true;
-        expired_ = !base::field(message, "expired").is_null();
-    }
-}
-
-Task<> Launcher::cancel_unless_answered(std::int64_t number) {
-    if (ended_ || replies_.contains(number)) {
-        co_return;
-    }
-    json::object message;
-    message["id"] = number;
-    co_await base::race(send(std::move(message)), base::sleep_for(Seconds(1)));
+    process_ = std::move(process);
 }
 
 Task<> Launcher::end() {
-    ended_ = true;
-    process_->close_input();
-    // One that is not ready may be installing packages, which is not worth waiting for.
-    const Seconds grace(ready_ ? 10 : 1);
-    co_await base::race(await_exit(), base::sleep_for(grace));
-    process_->kill();
-    co_await await_exit();
-}
-
-Task<> Launcher::await_exit() {
-    status_ = co_await process_->wait();
+    if (const auto process = std::exchange(process_, nullptr)) {
+        process->close_input();
+        co_await base::race(await_exit(*process), base::sleep_for(Seconds(1)));
+    }
 }
 
 } // namespace mathsolver::sandbox

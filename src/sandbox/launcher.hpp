@@ -1,56 +1,56 @@
 #pragma once
 
 #include "base/async/semaphore.hpp"
-#include "base/async/wakeup.hpp"
 #include "base/json.hpp"
-#include "base/os/child_process.hpp"
 
-#include <map>
+#include <memory>
+
+namespace mathsolver::base {
+class ChildProcess;
+}
 
 namespace mathsolver::sandbox {
 
-/// The host-side process of one local sandbox (mathsolver_sandbox/local), with requests multiplexed
-/// over its pipes. One waiting caller reads all replies, so no background task is needed.
+class Channel;
+
+/// The host-side process that starts local sandboxes (mathsolver_sandbox/local), and keeps the warm
+/// template from which they may be forked. It starts on first use, and again if it has died.
+/// Destroying this and its channels kills all that it started.
 class Launcher {
 public:
-    /// Throws Error if Python cannot be started.
-    Launcher(const asio::any_io_executor& executor, const Options& options);
+    /// Every sandbox gets the Python and the packages that `options` name.
+    Launcher(asio::any_io_executor executor, Options options);
 
-    /// `action` is `run`, `list` or `delete`. Throws Error if it fails.
-    Task<json::value> begin(std::string_view action);
+    /// Throws Error, with the remedy, if no sandbox could start. Success is remembered.
+    Task<> require_usable();
 
-    /// After `run`. Gives null if the sandbox ended first. Cancellation stops the request.
-    Task<json::value> call(json::object request);
+    /// The template is then worth its cost from the first sandbox on.
+    void expect_many() { expects_many_ = true; }
 
-    /// Ends the sandbox, and waits a bounded time for its folder to be removed.
+    /// A channel on which to begin a sandbox. Throws Error if Python cannot be started.
+    Task<std::shared_ptr<Channel>> open(const Options& options);
+
+    /// Carries out `list`, `delete` or `try`. Throws Error if that fails.
+    Task<json::value> manage(std::string_view action, const Options& options);
+
+    /// Once its channels have ended, waits a bounded time for the process to exit.
     Task<> end();
 
-    [[nodiscard]] bool is_ready() const { return ready_ && !ended_ && !process_->has_exited(); }
-
-    /// It ended because it was idle, and so had started no request that it did not answer.
-    [[nodiscard]] bool has_expired() const { return expired_; }
-
-    /// After end(): it had no chance to remove its folder.
-    [[nodiscard]] bool was_killed() const { return status_ > 128; }
-
 private:
-    Task<> send(json::object message);
-    Task<> exchange(std::int64_t number, json::object request);
-    Task<> read_replies();
-    Task<> cancel_unless_answered(std::int64_t number);
-    Task<> await_exit();
+    Task<std::shared_ptr<Channel>> connect(bool from_template);
+    Task<> start();
 
+    asio::any_io_executor executor_;
     Options options_;
-    std::unique_ptr<base::ChildProcess> process_;
-    base::Semaphore writing_{1};
-    base::Wakeup reader_done_;
-    std::map<std::int64_t, json::value> replies_;
-    std::int64_t requests_ = 0;
-    int status_ = 0;
-    bool reading_ = false;
-    bool ready_ = false;
-    bool ended_ = false;
-    bool expired_ = false;
+    base::Semaphore connecting_{1};
+    base::Semaphore trying_{1};
+    std::shared_ptr<base::ChildProcess> process_;
+    int opened_ = 0;
+    bool expects_many_ = false;
+    bool is_usable_ = false;
 };
+
+/// What Channel::begin() takes. `action` is `run`, or one of those of Launcher::manage().
+json::object monitor_job(std::string_view action, const Options& options);
 
 } // namespace mathsolver::sandbox

@@ -7,7 +7,11 @@
 // The bubblewrap backend. What it confines, and how, is in src/python/mathsolver_sandbox/local.
 namespace mathsolver::sandbox {
 
-std::shared_ptr<Sandbox> make_local(const asio::any_io_executor& executor, const Options& options);
+class Launcher;
+
+/// With a null `launcher` it has one of its own, which ends with it.
+std::shared_ptr<Sandbox> make_local(const asio::any_io_executor& executor, const Options& options,
+                                    std::shared_ptr<Launcher> launcher);
 
 Task<std::vector<NamedSandbox>> list_local(Options options);
 

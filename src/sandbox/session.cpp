@@ -3,6 +3,7 @@
 #include "base/async/blocking.hpp"
 #include "base/os/read_file.hpp"
 #include "base/text.hpp"
+#include "sandbox/backends.hpp"
 #include "sandbox/runtime.hpp"
 
 #include <fmt/format.h>
@@ -113,7 +114,7 @@ Task<json::value> Session::send(json::object request, Seconds timeout) {
         const auto executor = co_await asio::this_coro::executor;
         Session& owner = host_ != nullptr ? *host_ : *this;
         if (!owner.sandbox_) {
-            owner.sandbox_ = open_sandbox(executor, options_);
+            owner.sandbox_ = open_with(owner.launcher_, executor, options_);
         }
         sandbox_ = owner.sandbox_;
     }

@@ -10,6 +10,8 @@
 
 namespace mathsolver::sandbox {
 
+class Launcher;
+
 /// A file that code put in `$OUTPUT_DIR`.
 struct OutputFile {
     std::string name;
@@ -25,6 +27,9 @@ public:
     /// A sub-agent's session (a guest), which shares the sandbox of `host` but has its own Python
     /// process and `$OUTPUT_DIR`. The host must outlive it.
     Session(const Options& options, Session& host);
+
+    /// If the sandbox is the local one, `launcher` starts it.
+    void use(std::shared_ptr<Launcher> launcher) { launcher_ = std::move(launcher); }
 
     /// The file is put in `$INPUT_DIR` before the next call, and again if the sandbox is lost.
     void add_input(const std::string& name, const std::filesystem::path& path);
@@ -66,6 +71,7 @@ private:
     Session* host_ = nullptr; ///< The top-level session, if this is a guest.
     std::string name_;
     const bool shared_; ///< Whether the sandbox may serve other conversations too.
+    std::shared_ptr<Launcher> launcher_;
     std::shared_ptr<Sandbox> sandbox_;
     std::map<std::string, Input, std::less<>> inputs_;
     base::Semaphore placing_{1};

@@ -39,8 +39,9 @@ public:
         }
         const engine::Job job{options_, solution_, progress_, files_, replies_, request.monitor};
         if (services.model) {
-            engine_ = engine::make_model_engine(
-                job, {*services.model, services.instructions, attachments, request.conversation});
+            engine_ =
+                engine::make_model_engine(job, {*services.model, services.instructions, attachments,
+                                                request.conversation, services.launcher});
         } else {
             engine_ = engine::make_formula_engine(job, services.workers,
                                                   questions_in_full(request.earlier));
@@ -81,6 +82,10 @@ private:
             const std::function<void()> prepare = [this] { prepare_output(layout_); };
             co_await base::run_blocking(prepare);
             services_.output_trusted_until = base::after(Seconds(1));
+        }
+
+        if (services_.model && engine::uses_local_sandbox(options_, *services_.model)) {
+            co_await services_.launcher->require_usable();
         }
 
         std::optional<std::size_t> warming;

@@ -95,15 +95,19 @@ Task<> SecondRequest::run() {
     }
     const SecondModel& second = *context_.services.second;
     reply_.problem = with_earlier_questions(question_, context_.earlier);
-    const auto engine = engine::make_model_engine(
-        {options_, reply_, unwatched_, *this},
-        {second.model(), second.instructions, context_.attachments, nullptr});
+    const auto engine =
+        engine::make_model_engine({options_, reply_, unwatched_, *this},
+                                  {second.model(), second.instructions, context_.attachments,
+                                   nullptr, context_.services.launcher});
     was_sent_ = true;
     co_await base::with_cleanup(ask(*engine), close(*engine));
 }
 
 Task<> SecondRequest::ask(engine::Engine& engine) {
     try {
+        if (engine::uses_local_sandbox(options_, context_.services.second->model())) {
+            co_await context_.services.launcher->require_usable();
+        }
         co_await engine.solve();
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::cancelled) {

@@ -6,6 +6,7 @@
 #include "engine/instructions.hpp"
 #include "model/model.hpp"
 #include "report/style.hpp"
+#include "sandbox/launcher.hpp"
 #include "solver/second_model.hpp"
 
 #include <mathsolver/solver.hpp>
@@ -26,6 +27,7 @@ struct Solver::Services {
     std::unique_ptr<model::Model> model;         ///< Null for the formula engine.
     std::unique_ptr<solver::SecondModel> second; ///< Null unless second opinions are wanted.
     cas::WorkerPool workers;
+    std::shared_ptr<sandbox::Launcher> launcher; ///< Of local sandboxes.
     base::Semaphore downloads; ///< Three descriptors each, and at most a quarter of all.
     Clock::time_point output_trusted_until; ///< It was writable a moment ago.
 };

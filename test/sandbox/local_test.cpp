@@ -1,6 +1,8 @@
 // The guards of the local sandbox. Each is tried on a canary or a listener of the test's own.
 
 #include "base/text.hpp"
+#include "sandbox/backends.hpp"
+#include "sandbox/launcher.hpp"
 #include "support/sandboxes.hpp"
 
 #include <fmt/format.h>
@@ -13,6 +15,24 @@ namespace {
 
 constexpr auto spawn_many = "python3 -c 'import os, time\nfor n in range(200):\n"
                             "  os.fork() or (time.sleep(5), os._exit(0)); print(n)'";
+
+void prepend(Launch& launch, const std::vector<std::string>& words) {
+    launch.command.insert(launch.command.begin(), words.begin(), words.end());
+}
+
+void succeed(const std::vector<std::string>& command) {
+    Launch launch;
+    launch.command = command;
+    prepend(launch, {"/usr/bin/env"});
+    Program program(launch);
+    REQUIRE_MESSAGE(program.finish() == 0, program.err);
+}
+
+/// A virtual environment with no packages.
+fs::path bare_python(const TempFolder& folder) {
+    succeed({"python3", "-m", "venv", "--without-pip", folder.path() / "bare"});
+    return folder.path() / "bare" / "bin" / "python";
+}
 
 struct Local {
     Local() {
@@ -29,8 +49,28 @@ struct Local {
     }
 
     Execution run(const std::string& command) {
-        sandbox = sandbox ? sandbox : open_sandbox(loop.io.get_executor(), options);
+        sandbox = sandbox
+                      ? sandbox
+                      : mathsolver::sandbox::open_with(launcher, loop.io.get_executor(), options);
         return loop.get(sandbox->execute(command, Seconds(30)));
+    }
+
+    /// Runs the test twice: started by bubblewrap, and forked from the template. Call it once the
+    /// options are set.
+    void in_both_ways() {
+        SUBCASE("by bubblewrap") {
+            REQUIRE(run("grep -c template /proc/1/cmdline").output == "0\n");
+        }
+        SUBCASE("from the template") {
+            // These guards are the same whatever the template holds, and this one starts fast.
+            if (options.python.empty()) {
+                options.python = bare_python(projects);
+            }
+            launcher =
+                std::make_shared<mathsolver::sandbox::Launcher>(loop.io.get_executor(), options);
+            launcher->expect_many();
+            REQUIRE(run("grep -c template /proc/1/cmdline").output == "1\n");
+        }
     }
 
     [[nodiscard]] Launch exec(const std::string& command) const {
@@ -39,27 +79,18 @@ struct Local {
 
     SandboxStore store;
     TempFolder outside;
+    TempFolder projects;
     fs::path canary = outside.write("canary", "secret-of-the-host");
     Loop loop;
     Options options;
+    std::shared_ptr<mathsolver::sandbox::Launcher> launcher;
     std::shared_ptr<Sandbox> sandbox;
 };
-
-void prepend(Launch& launch, const std::vector<std::string>& words) {
-    launch.command.insert(launch.command.begin(), words.begin(), words.end());
-}
-
-void succeed(const std::vector<std::string>& command) {
-    Launch launch;
-    launch.command = command;
-    prepend(launch, {"/usr/bin/env"});
-    Program program(launch);
-    REQUIRE_MESSAGE(program.finish() == 0, program.err);
-}
 
 } // namespace
 
 TEST_CASE_FIXTURE(Local, "guard: there is no network") {
+    in_both_ways();
     const Server listener([](const HttpRequest&, Peer& peer) { peer.respond(200, ""); },
                           Certificate::none);
     const auto attempt =
@@ -70,12 +101,14 @@ TEST_CASE_FIXTURE(Local, "guard: there is no network") {
 }
 
 TEST_CASE_FIXTURE(Local, "guard: the host's files and processes are out of sight") {
+    in_both_ways();
     CHECK(run("cat " + canary.string()).output == Has("No such file"));
     CHECK(run("ls -d /var /run /etc/shadow 2>/dev/null").output == "");
     CHECK(run("grep -l mathsolver_test[s] /proc/*/cmdline").output == "");
 }
 
 TEST_CASE_FIXTURE(Local, "guard: only its own folders can be written") {
+    in_both_ways();
     CHECK(run("for f in / /dev /usr /etc /opt/python/lib ~ /tmp; do touch $f/x 2>&1 | "
               "grep -c Read-only; done; grep -c ' /proc ro,' /proc/self/mountinfo")
               .output == "1\n1\n1\n1\n1\n0\n0\n1\n");
@@ -92,6 +125,7 @@ TEST_CASE_FIXTURE(Local, "guard: of a private virtual environment, only the libr
     fs::copy_file(canary, venv / "canary");
     fs::permissions(home.path(), fs::perms::owner_all);
     options.python = venv / "bin" / "python";
+    in_both_ways();
 
     CHECK(run("python3 -c 'import mine'").output == "imported\n");
     CHECK(run("cd /opt/python/lib/*/site-packages && touch x").output == Has("Read-only"));
@@ -112,6 +146,7 @@ TEST_CASE_FIXTURE(Local, "guard: no variable and no descriptor is inherited") {
 }
 
 TEST_CASE_FIXTURE(Local, "guard: it has no privileges, and no hold on its supervisor") {
+    in_both_ways();
     CHECK(run("grep CapEff /proc/self/status").output == "CapEff:\t0000000000000000\n");
     CHECK(run("unshare --user true").output == Has("unshare failed"));
     CHECK(run("ls /proc/1/fd/").output == Has("Permission denied"));
@@ -126,6 +161,7 @@ TEST_CASE_FIXTURE(Local, "guard: it has no privileges, and no hold on its superv
 }
 
 TEST_CASE_FIXTURE(Local, "guard: a link leads no transfer and no clean-up out") {
+    in_both_ways();
     run(fmt::format("ln -s {} /tmp/file; ln -s {} /tmp/folder", canary.string(),
                     outside.path().string()));
     CHECK(loop.get(sandbox->download("/tmp/file")).error == "file_not_found");
@@ -149,8 +185,19 @@ TEST_CASE_FIXTURE(Local, "guard: memory is limited, for one process and for all"
     CHECK(run("echo on").limit == "");
 }
 
+TEST_CASE_FIXTURE(Local, "guard: memory is limited in a fork of the template too") {
+    options.sandbox_memory = 384;
+    in_both_ways();
+    const std::string limit = "the sandbox's memory limit of 384 MiB";
+    CHECK(run("python3 -c 'import mmap; mmap.mmap(-1, 400 << 20)'").limit == limit);
+    CHECK(run("for i in 1 2; do python3 -c "
+              "'import time; x = b\"x\" * (200 << 20); time.sleep(20)' & done; wait")
+              .limit == limit);
+}
+
 TEST_CASE_FIXTURE(Local, "guard: the disk is limited, however the space is taken") {
     options.sandbox_disk = 10;
+    in_both_ways();
     const std::string limit = "the sandbox's disk limit of 10 MiB";
     CHECK(run("echo early > kept; truncate -s 11M one").limit == limit);
     CHECK(run("mkdir /tmp/d; head -c 6M /dev/zero > /tmp/d/a; chmod 0 /tmp/d").limit == "");
@@ -162,6 +209,7 @@ TEST_CASE_FIXTURE(Local, "guard: the disk is limited, however the space is taken
 
 TEST_CASE_FIXTURE(Local, "guard: processes are limited, and the sandbox goes on") {
     options.sandbox_processes = 20;
+    in_both_ways();
     // Threads start too fast for the supervisor, so only the kernel's limit can stop these.
     const auto burst = run("python3 -c 'import _thread, time; _thread.stack_size(1 << 16)\n"
                            "for n in range(200): _thread.start_new_thread(time.sleep, (5,))'");
@@ -237,6 +285,7 @@ TEST_CASE_FIXTURE(Local, "without bubblewrap it refuses") {
 }
 
 TEST_CASE_FIXTURE(Local, "cancelling a command kills it") {
+    in_both_ways();
     run("true");
     const std::string slow = "sleep 612345";
     const std::string waits =

@@ -9,11 +9,13 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <system_error>
 
 namespace mathsolver::base {
@@ -49,6 +51,23 @@ void throw_if_cancelled(const boost::system::error_code& error) {
     if (error == asio::error::operation_aborted) {
         throw boost::system::system_error(error);
     }
+}
+
+/// Does not block. Returns the `errno` value.
+int send_descriptor(int socket, char tag, int descriptor) {
+    alignas(cmsghdr) std::array<char, 64> control{};
+    iovec byte{&tag, 1};
+    msghdr message{};
+    message.msg_iov = &byte;
+    message.msg_iovlen = 1;
+    message.msg_control = control.data();
+    message.msg_controllen = CMSG_SPACE(sizeof descriptor);
+    cmsghdr* header = CMSG_FIRSTHDR(&message);
+    header->cmsg_level = SOL_SOCKET;
+    header->cmsg_type = SCM_RIGHTS;
+    header->cmsg_len = CMSG_LEN(sizeof descriptor);
+    std::memcpy(CMSG_DATA(header), &descriptor, sizeof descriptor);
+    return ::sendmsg(socket, &message, MSG_DONTWAIT | MSG_NOSIGNAL) < 0 ? errno : 0;
 }
 
 std::vector<char*> c_strings(std::vector<std::string>& strings) {
@@ -194,6 +213,15 @@ Task<bool> ChildProcess::write(std::string_view bytes) {
     }
     throw_if_cancelled(error);
     co_return !error;
+}
+
+Task<bool> ChildProcess::pass(char tag, const Descriptor& descriptor) {
+    int error = send_descriptor(state_->input.native_handle(), tag, descriptor.get());
+    while (error == EAGAIN) {
+        co_await state_->input.async_wait(asio::socket_base::wait_write, asio::use_awaitable);
+        error = send_descriptor(state_->input.native_handle(), tag, descriptor.get());
+    }
+    co_return error == 0;
 }
 
 void ChildProcess::close_input() {

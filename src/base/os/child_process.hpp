@@ -40,6 +40,9 @@ public:
     Task<bool> write(std::string_view bytes);
     void close_input();
 
+    /// Writes one byte, with which the program receives a copy of `descriptor`. False as above.
+    Task<bool> pass(char tag, const Descriptor& descriptor);
+
     /// The next line of output without its newline, or nothing at the end.
     /// Throws std::length_error if the line is longer than `limit`.
     Task<std::optional<std::string>> read_line(std::size_t limit);

@@ -21,6 +21,10 @@ def state_folder(part: str) -> str:
     """Machines that share a home folder cannot share sockets, so each has its own."""
     base = os.environ.get("XDG_STATE_HOME", "")
     base = base if os.path.isabs(base) else os.path.expanduser("~/.local/state")
+    if not os.path.isabs(base):
+        raise Fatal(
+            "The SSH host has no home folder to keep sandboxes in. Set XDG_STATE_HOME there."
+        )
     folder = os.path.join(base, "mathsolver", f"ssh-{socket.gethostname()}", part)
     os.makedirs(folder, mode=0o700, exist_ok=True)
     return folder

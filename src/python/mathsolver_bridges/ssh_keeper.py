@@ -14,6 +14,7 @@ import threading
 import time
 from contextlib import suppress
 
+from mathsolver_sandbox.forking import silence
 from mathsolver_sandbox.local import bubblewrap, privileges
 from mathsolver_sandbox.local.store import Store, locked
 from mathsolver_sandbox.protocol import Message, encode, error_reply
@@ -41,12 +42,6 @@ def _run_sandbox(limits: Message, network: bool) -> None:
         raise bubblewrap.explain(complaint)
 
 
-def _let_go(*descriptors: int) -> None:
-    with open(os.devnull, "r+b") as nowhere:
-        for descriptor in descriptors:
-            os.dup2(nowhere.fileno(), descriptor)
-
-
 class _Sandbox:
     """The local sandbox's supervisor, at the far end of two pipes."""
 
@@ -59,7 +54,7 @@ class _Sandbox:
                 os.close(self._requests)
                 os.dup2(their_input, 0)
                 os.dup2(their_output, 1)
-                _let_go(2)
+                silence(2)
                 _run_sandbox(limits, network)
             except Exception as error:
                 os.write(1, encode(error_reply(error)))
@@ -96,7 +91,7 @@ class _Sandbox:
 
     def end(self) -> None:
         """Returns when its files are gone."""
-        _let_go(self._requests)
+        silence(self._requests)
         os.waitpid(self._launcher, 0)
 
 
@@ -158,6 +153,6 @@ def main() -> None:
     keeper = _Keeper(request["name"], request["ttl"], sandbox)
     is_ours = keeper.claim_name()
     os.write(1, b"ready\n")
-    _let_go(0, 1, 2)
+    silence(0, 1, 2)
     if is_ours:
         keeper.keep()

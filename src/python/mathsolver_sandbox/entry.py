@@ -101,8 +101,9 @@ def _read_request(argument: str) -> Message:
 def main() -> None:
     if sys.argv[1] == "keep-kernel":
         from .kernel.keeper import keep
+        from .kernel.preload import load
 
-        keep(int(sys.argv[2]))
+        keep(load(rehearse=False), int(sys.argv[2]))
         return
     request = _read_request(sys.argv[1])
     if "call" not in request:

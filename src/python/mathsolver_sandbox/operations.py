@@ -20,6 +20,11 @@ _ON_SESSIONS = {
 }
 
 
+def import_all() -> None:
+    for module in {*_ON_FILES.values(), *_ON_SESSIONS.values()}:
+        import_module(f".{module}", __package__)
+
+
 def _perform(name: str, arguments: Message, session: Session | None) -> Message:
     if name in _ON_SESSIONS:
         arguments["session"] = session

@@ -62,6 +62,7 @@ public:
             doubt_ = earlier_work_is_missing;
         }
         tools::ToolState tool_state(options_, false);
+        tool_state.session.use(services_.launcher);
         add_attachments(tool_state);
         co_await base::with_cleanup(repeat(plan.steps, tool_state), tool_state.close());
         if (verdict_) {

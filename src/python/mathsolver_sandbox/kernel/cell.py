@@ -7,11 +7,13 @@ import signal
 import sys
 import traceback
 from contextlib import suppress
+from functools import partial
 from importlib import invalidate_caches
 from types import ModuleType
 
 from ..protocol import Message
 from .figures import Figures
+from .memory import Reserve
 
 _CELL_PREFIX = "<cell "
 
@@ -41,6 +43,7 @@ class Interpreter:
     def __init__(self, figures: Figures) -> None:
         self._figures = figures
         self._count = 0
+        self._reserve = Reserve()
         # Pickling, and so multiprocessing, looks for the code's functions in __main__.
         self._main = sys.modules["__main__"] = ModuleType("__main__")
         sys.argv = [""]
@@ -52,6 +55,7 @@ class Interpreter:
         # Afresh, since earlier code may have closed or replaced them.
         sys.stdout, sys.stderr = _unbuffered(1), _unbuffered(2)
         status = 0
+        out_of_memory = False
         try:
             try:
                 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -62,11 +66,12 @@ class Interpreter:
             status = _exit_status(request)
         except BaseException as error:
             _print_traceback(error)
-            status = 1
+            status, out_of_memory = 1, isinstance(error, MemoryError)
         for stream in (sys.stdout, sys.__stdout__, sys.__stderr__):
             with suppress(Exception):  # The code may have closed or replaced it.
                 stream.flush()  # type: ignore[union-attr]
-        return {"exit_code": status, "warnings": self._figures.take_warnings()}
+        warnings = self._figures.end_cell()
+        return {"exit_code": status, "warnings": warnings, "out_of_memory": out_of_memory}
 
     def _evaluate(self, code: str) -> None:
         self._count += 1
@@ -79,8 +84,11 @@ class Interpreter:
         if isinstance(last, ast.Expr):
             tree.body.pop()
         variables = vars(self._main)
-        exec(compile(tree, name, "exec"), variables)  # noqa: S102
+        self._reserve.run(partial(exec, compile(tree, name, "exec"), variables))
         if isinstance(last, ast.Expr):
-            value = eval(compile(ast.Expression(last.value), name, "eval"), variables)  # noqa: S307
-            if value is not None and not self._figures.show_if_figure(value):
-                print(repr(value))
+            expression = compile(ast.Expression(last.value), name, "eval")
+            self._reserve.run(lambda: self._display(eval(expression, variables)))  # noqa: S307
+
+    def _display(self, value: object) -> None:
+        if value is not None and not self._figures.show_if_figure(value):
+            print(repr(value))

@@ -12,6 +12,7 @@ from contextlib import suppress
 from ..capture import TIMEOUT_STATUS, Capture
 from ..protocol import Failure, Message, encode
 from ..session import Session
+from . import spare
 
 _START_SECONDS = 90
 _INTERRUPT_SECONDS = 1
@@ -26,6 +27,8 @@ def _start_keeper(session: Session) -> None:
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(session.socket)
         listener.listen()
+        if spare.take(listener, session.variables()):
+            return
         subprocess.Popen(
             [sys.executable, _ARCHIVE, "keep-kernel", str(listener.fileno())],
             stdin=subprocess.DEVNULL,

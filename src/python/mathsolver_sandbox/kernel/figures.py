@@ -3,13 +3,15 @@
 import logging
 import os
 import re
-import shutil
 import sys
 import warnings
 from contextlib import suppress
-from itertools import count
+from dataclasses import dataclass
+from functools import wraps
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
+
+from .collector import Collector, intercept_writers
 
 _CJK_FONT_FILE = re.compile(
     r"cjk|wqy|sourcehan|droidsansfallback|simhei|msyh|uming|ukai|notosans(sc|tc|jp|kr)", re.I
@@ -71,11 +73,29 @@ class _Fonts:
         return "".join(map(chr, sorted(missing)))
 
 
+@dataclass
+class _Picture:
+    """How a figure stood when its last picture was taken."""
+
+    artists: int
+    """How many it had, or 0 once it is known to have changed."""
+    cell: int
+    shown_as: str | None
+    """The file, unless the code chose its name."""
+    plotted: WeakSet[Any]
+
+
+def _plotted(figure: Any) -> list[Any]:
+    kinds = ("lines", "collections", "images", "patches")
+    return [artist for axes in figure.axes for kind in kinds for artist in getattr(axes, kind)]
+
+
 class Figures:
-    def __init__(self, outputs: str) -> None:
-        self._outputs = outputs
+    def __init__(self) -> None:
+        self._collector = Collector("")
         self._warnings: list[str] = []
-        self._artists_when_saved: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
+        self._pictures: WeakKeyDictionary[Any, _Picture] = WeakKeyDictionary()
+        self._cell = 0
         self._pyplot: Any = None
         # Indexing the system's fonts would take seconds in every new sandbox.
         os.environ.setdefault("MPL_IGNORE_SYSTEM_FONTS", "1")
@@ -86,9 +106,16 @@ class Figures:
             self._pyplot = pyplot
             self._fonts = _Fonts()
             self._intercept()
+            intercept_writers(lambda destination: self._collector.expect(destination))
 
-    def take_warnings(self) -> list[str]:
-        taken, self._warnings = self._warnings, []
+    def collect_in(self, outputs: str) -> None:
+        """In the process that runs the code."""
+        self._collector = Collector(outputs)
+
+    def end_cell(self) -> list[str]:
+        """Returns the warnings."""
+        self._cell += 1
+        taken, self._warnings = self._warnings + self._collector.finish(), []
         return taken
 
     def show_if_figure(self, value: object) -> bool:
@@ -99,9 +126,21 @@ class Figures:
 
     def _intercept(self) -> None:
         pyplot = self._pyplot
-        save = pyplot.Figure.savefig
+        save, draw = pyplot.Figure.savefig, pyplot.Figure.draw
+
+        @wraps(draw)
+        def draw_and_remember(figure: Any, *arguments: Any, **options: Any) -> Any:
+            """Drawing both sets and clears the marks by which a change is known."""
+            was_unchanged = self._is_unchanged(figure)
+            result = draw(figure, *arguments, **options)
+            if was_unchanged:
+                self._mark_unchanged(figure)
+            elif figure in self._pictures:
+                self._pictures[figure].artists = 0
+            return result
 
         def savefig(figure: Any, fname: Any, *arguments: Any, **options: Any) -> None:
+            was_unchanged = self._is_unchanged(figure)
             if missing := self._fonts.mend(figure):
                 self._warnings.append(
                     f"No font in the sandbox has the characters {missing[:20]}, so a figure shows "
@@ -110,30 +149,56 @@ class Figures:
             save(figure, fname, *arguments, **options)
             if isinstance(fname, (str, os.PathLike)):
                 self._collect(figure, os.fsdecode(fname), options.get("format"))
+            if was_unchanged:
+                self._mark_unchanged(figure)
 
         def show(*_: Any, **__: Any) -> None:
-            for number in pyplot.get_fignums():
-                self._show(pyplot.figure(number))
+            # Showing closes a figure, but the code may still hold it and have corrected it.
+            closed = [figure for figure, picture in self._pictures.items() if picture.shown_as]
+            for figure in closed + [pyplot.figure(number) for number in pyplot.get_fignums()]:
+                self._show(figure)
             pyplot.close("all")
 
         pyplot.Figure.savefig = savefig
+        pyplot.Figure.draw = draw_and_remember
         pyplot.Figure.show = lambda figure, *_, **__: self._show(figure)
         pyplot.show = show
+
+    def _is_unchanged(self, figure: Any) -> bool:
+        """Matplotlib marks an artist stale when any of its properties is set."""
+        if (picture := self._pictures.get(figure)) is None:
+            return False
+        artists = figure.findobj()
+        return len(artists) == picture.artists and not any(artist.stale for artist in artists)
+
+    def _mark_unchanged(self, figure: Any) -> None:
+        artists = figure.findobj()
+        for artist in artists:
+            artist.stale = False
+        self._pictures[figure].artists = len(artists)
 
     def _collect(self, figure: Any, path: str, file_format: str | None) -> None:
         if file_format is None and not os.path.splitext(path)[1][1:]:
             path = f"{path.rstrip('.')}.{figure.canvas.get_default_filetype()}"
         if path.lower().endswith((".png", ".jpg", ".jpeg", ".webp")):
-            self._artists_when_saved[figure] = len(figure.findobj())
-        outputs = os.path.join(os.path.realpath(self._outputs), "")
-        if os.path.isfile(path) and not os.path.realpath(path).startswith(outputs):
-            shutil.copyfile(path, os.path.join(outputs, os.path.basename(path)))
+            self._pictures[figure] = _Picture(0, self._cell, None, WeakSet(_plotted(figure)))
+            self._mark_unchanged(figure)
+        self._collector.take(path)
+
+    def _corrected_file(self, figure: Any) -> str | None:
+        """The picture that an earlier cell showed, if this is still the same plot.
+
+        Within a cell each showing was meant, as the stages of a construction are.
+        """
+        picture = self._pictures.get(figure)
+        if picture is None or picture.cell == self._cell:
+            return None
+        return picture.shown_as if any(one in picture.plotted for one in _plotted(figure)) else None
 
     def _show(self, figure: Any) -> None:
         """Saving and then showing is the usual idiom, and gives one picture."""
-        artists = len(figure.findobj())
-        is_blank = artists <= 2  # The figure and its background.
-        if not is_blank and self._artists_when_saved.get(figure) != artists:
-            paths = (os.path.join(self._outputs, f"figure_{number}.png") for number in count(1))
-            path = next(path for path in paths if not os.path.lexists(path))
+        is_blank = len(figure.findobj()) <= 2  # The figure and its background.
+        if not is_blank and not self._is_unchanged(figure):
+            path = self._corrected_file(figure) or self._collector.unused_path()
             figure.savefig(path, dpi=_SHOWN_DPI, bbox_inches="tight")
+            self._pictures[figure].shown_as = path

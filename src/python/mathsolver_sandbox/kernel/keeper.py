@@ -1,7 +1,6 @@
 """The warm process, and the workers that it forks."""
 
 import faulthandler
-import gc
 import json
 import os
 import select
@@ -9,15 +8,15 @@ import signal
 import socket
 import sys
 from contextlib import suppress
-from importlib import import_module
 
+from ..forking import fork
 from ..protocol import encode
 from ..shell import shell_status
 from .cell import Interpreter
 from .figures import Figures
+from .preload import Libraries
 
-_WARM_MODULES = ("numpy", "sympy", "mpmath")
-_POLL_SECONDS = 0.5
+_POLL_SECONDS = 2
 
 
 def _serve_call(connection: socket.socket, interpreter: Interpreter) -> bool:
@@ -49,6 +48,7 @@ def _work(keeper: socket.socket, figures: Figures) -> None:
     for name in ("numpy.random", "sympy.core.random"):
         if name in sys.modules:
             sys.modules[name].seed()
+    figures.collect_in(os.environ["OUTPUT_DIR"])
     interpreter = Interpreter(figures)
     while connections := socket.recv_fds(keeper, 1, 1)[1]:
         with socket.socket(fileno=connections[0]) as connection:
@@ -62,14 +62,13 @@ class _Worker:
         self._channel, theirs = socket.socketpair()
         self._status: int | None = None
         self._fresh = True
-        self._pid = os.fork()
-        if self._pid == 0:
-            try:
-                for inherited in (self._channel, *private):
-                    inherited.close()
-                _work(theirs, figures)
-            finally:
-                os._exit(1)
+
+        def work() -> None:
+            for inherited in (self._channel, *private):
+                inherited.close()
+            _work(theirs, figures)
+
+        self._pid = fork(work)
         theirs.close()
 
     def is_alive(self) -> bool:
@@ -100,15 +99,12 @@ class _Worker:
         connection.sendall(encode({"exit_code": self._status, "died": True}))
 
 
-def keep(listener_descriptor: int) -> None:
+def keep(libraries: Libraries, listener_descriptor: int) -> None:
     listener = socket.socket(fileno=listener_descriptor)
     path = listener.getsockname()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for name in _WARM_MODULES:
-        with suppress(ImportError):
-            import_module(name)
-    figures = Figures(os.environ["OUTPUT_DIR"])
-    gc.freeze()  # So that a worker's collections do not copy the shared pages.
+    libraries.restore_cache()
+    figures = libraries.figures
 
     worker = _Worker(figures, [listener])
     while os.path.exists(path):

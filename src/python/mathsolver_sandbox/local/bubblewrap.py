@@ -4,20 +4,22 @@ import json
 import os
 import shutil
 import site
+import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass, field
 
 from ..protocol import Failure, Message
+from . import namespaces, seccomp
 
 _HOME = "/home/sandbox"
 _VENV = "/opt/python"
 _PACKAGES = "/opt/packages"
 _RUNTIME = "/opt/mathsolver/runtime.zip"
-_SHARED_MEMORY_BYTES = 64 << 20
+_PYTHON = f"{_VENV}/bin/python3"
 
 _NAMESPACES = (
-    *("--unshare-all", "--unshare-user", "--disable-userns", "--hostname", "sandbox"),
+    *("--unshare-all", "--unshare-user", "--hostname", "sandbox"),
     *("--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"),
     *("--die-with-parent", "--new-session", "--as-pid-1"),
 )
@@ -41,6 +43,11 @@ _SUPERVISOR = (
     f"import sys; sys.path.insert(0, '{_RUNTIME}'); "
     "from mathsolver_sandbox.local.supervisor import main; main(sys.argv[1])"
 )
+# It sees PYTHONPATH, as a keeper does, but not its working folder, which becomes a sandbox's.
+_TEMPLATE = (
+    f"import sys; sys.path[0] = '{_RUNTIME}'; "
+    "from mathsolver_sandbox.local import supervisor, template; template.main(supervisor.supervise)"
+)
 
 
 @dataclass
@@ -59,13 +66,19 @@ class Plan:
         if writable:
             self.writable.append(source)
 
-    def add_file(self, target: str, content: bytes) -> None:
+    def _descriptor_with(self, content: bytes) -> str:
         # Not memfd_create, which conda's Python lacks.
         descriptor, name = tempfile.mkstemp()
         os.unlink(name)
         os.pwrite(descriptor, content, 0)
         self.descriptors.append(descriptor)
-        self.arguments += ["--file", str(descriptor), target]
+        return str(descriptor)
+
+    def add_file(self, target: str, content: bytes) -> None:
+        self.arguments += ["--file", self._descriptor_with(content), target]
+
+    def add_filter(self, program: bytes) -> None:
+        self.arguments += ["--seccomp", self._descriptor_with(program)]
 
 
 def _add_system(plan: Plan) -> None:
@@ -75,7 +88,7 @@ def _add_system(plan: Plan) -> None:
         else:
             plan.arguments += ["--ro-bind-try", path, path]
     plan.arguments += ["--proc", "/proc", "--dev", "/dev"]
-    plan.arguments += ["--size", str(_SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm"]
+    plan.arguments += ["--size", str(namespaces.SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm"]
     plan.add_file("/etc/passwd", f"sandbox:x:1000:1000::{_HOME}:/bin/sh\n".encode())
     plan.add_file("/etc/group", b"sandbox:x:1000:\n")
     plan.add_file("/etc/hosts", b"127.0.0.1 localhost sandbox\n")
@@ -108,8 +121,6 @@ def _add_python(plan: Plan) -> None:
 
 
 def _is_recent(program: str) -> bool:
-    import subprocess  # Slow to import, and only the wheel comes here.
-
     return b"--disable-userns" in subprocess.run([program, "--help"], capture_output=True).stdout
 
 
@@ -119,7 +130,7 @@ def _find_program() -> str | None:
     return own if own and not (systems and _is_recent(systems)) else systems
 
 
-def plan(workspace: str, packages: str | None, archive: str, limits: Message) -> Plan:
+def _begin(packages: str | None) -> Plan:
     program = _find_program()
     if program is None:
         raise Failure(
@@ -130,24 +141,61 @@ def plan(workspace: str, packages: str | None, archive: str, limits: Message) ->
     result = Plan(program, list(_NAMESPACES))
     _add_system(result)
     _add_python(result)
-    with open(archive, "rb") as file:
-        result.add_file(_RUNTIME, file.read())
     if packages:
         result.bind(packages, _PACKAGES)
         result.environment["PYTHONPATH"] = _PACKAGES
-    result.bind(os.path.join(workspace, "home"), _HOME, writable=True)
-    result.bind(os.path.join(workspace, "tmp"), "/tmp", writable=True)
-    result.arguments += ["--symlink", "/tmp/large_tool_results", "/large_tool_results"]
-    for path in ("/dev", "/proc", "/"):
-        result.arguments += ["--remount-ro", path]
-    result.arguments += ["--chdir", _HOME, f"{_VENV}/bin/python3", "-I", "-c", _SUPERVISOR]
-    result.arguments.append(json.dumps(limits))
     return result
+
+
+def _add_runtime(plan: Plan, archive: str) -> None:
+    with open(archive, "rb") as file:
+        plan.add_file(_RUNTIME, file.read())
+
+
+def _add_workspace(plan: Plan, workspace: str) -> None:
+    """With the walls that a fork of the template puts up for itself."""
+    plan.bind(os.path.join(workspace, "home"), _HOME, writable=True)
+    plan.bind(os.path.join(workspace, "tmp"), "/tmp", writable=True)
+    plan.arguments += ["--disable-userns", "--remount-ro", "/proc"]
+    plan.add_filter(seccomp.program())
+
+
+def _finish(plan: Plan, *python_arguments: str) -> Plan:
+    plan.arguments += ["--symlink", "/tmp/large_tool_results", "/large_tool_results"]
+    for path in ("/dev", "/"):
+        plan.arguments += ["--remount-ro", path]
+    plan.arguments += ["--chdir", _HOME, _PYTHON, *python_arguments]
+    return plan
+
+
+def plan(workspace: str, packages: str | None, archive: str, limits: Message) -> Plan:
+    result = _begin(packages)
+    _add_runtime(result, archive)
+    _add_workspace(result, workspace)
+    return _finish(result, "-I", "-c", _SUPERVISOR, json.dumps(limits))
+
+
+def trial_plan(workspace: str, packages: str | None) -> Plan:
+    """The same sandbox, in which Python only starts and ends."""
+    result = _begin(packages)
+    _add_workspace(result, workspace)
+    return _finish(result, "-I", "-S", "-c", "")
+
+
+def template_plan(packages: str | None, archive: str, control: int) -> Plan:
+    result = _begin(packages)
+    _add_runtime(result, archive)
+    result.arguments += ["--dir", _HOME, "--tmpfs", "/tmp"]
+    result.add_filter(seccomp.program(*namespaces.CALLS))
+    result.descriptors.append(control)
+    return _finish(result, "-s", "-c", _TEMPLATE, str(control))
 
 
 def _remedy(complaint: str) -> str:
     if "Unknown option" in complaint:
         return "Install bubblewrap 0.8 or later."
+    if "seccomp" in complaint.lower():
+        return "Use a kernel that has seccomp filters (CONFIG_SECCOMP_FILTER)."
     if not any(sign in complaint for sign in ("namespace", "uid map", "RTM_NEW", "mount", "slave")):
         return "Check that --python names a Python 3.10 or later that every user may read."
     return (

@@ -1,60 +1,92 @@
-"""On the host: starts a sandbox, and clears up when it ends, even if the application was killed."""
+"""On the host: serves one Solver, by forking a monitor for each socket that it is sent.
+
+It reads nothing from those sockets. It ends once its input has closed and its children have ended.
+"""
 
 import os
-import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import signal
+import socket
+from contextlib import suppress
 
-from ..protocol import Failure, Message, encode, error_reply
-from . import bubblewrap, packages, privileges
-from .store import Store
+from ..forking import fork, silence
+from ..protocol import Message, encode
+from . import monitor
 
-
-def _run(request: Message, archive: str, store: Store) -> None:
-    extra = packages.install(request["packages"], os.path.expanduser(request["cache"]))
-    with store.use(request["name"], request["ttl"]) as workspace:
-        limits = {**request["limits"], "ttl": workspace.ttl}
-        plan = bubblewrap.plan(workspace.path, extra, archive, limits)
-        status, complaint = privileges.run_unprivileged(plan)
-    if status != 0:
-        raise bubblewrap.explain(complaint)
+_WANTS_TEMPLATE = b"t"
+_MOST_FAILED_STARTS = 3
 
 
-@contextmanager
-def _store(request: Message) -> Iterator[Store]:
-    """A sandbox with no name need not be found again, so it can do without a home."""
-    root = os.path.expanduser(request["store"])
-    with suppress(OSError):
-        os.makedirs(root, mode=0o700, exist_ok=True)
-    if os.access(root, os.W_OK) or request["name"] or request["action"] != "run":
-        yield Store(root)
-    else:
-        with tempfile.TemporaryDirectory(prefix="mathsolver-") as temporary:
-            yield Store(temporary)
+class _Template:
+    """The socket to a template, which is started when first wanted and again if it dies."""
+
+    def __init__(self, setup: monitor.Setup) -> None:
+        self._setup = setup
+        self._control: socket.socket | None = None
+        self._failed_starts = 0
+
+    def _is_alive(self) -> bool:
+        while self._control:
+            try:
+                if self._control.recv(16, socket.MSG_DONTWAIT):
+                    self._failed_starts = 0
+                else:
+                    self.close()
+            except BlockingIOError:
+                return True
+            except ConnectionResetError:
+                pass  # What it had said comes next.
+        return False
+
+    def control(self, private: socket.socket) -> socket.socket | None:
+        """None where it cannot start, as where namespaces cannot be nested."""
+        if not self._is_alive() and self._failed_starts < _MOST_FAILED_STARTS:
+            self._failed_starts += 1  # Until it says that it is ready.
+            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+
+            def start() -> None:
+                self.close()
+                private.close()
+                silence(0, 1)
+                monitor.keep_template(self._setup, theirs.detach())
+
+            with theirs:
+                fork(start)
+        return self._control
+
+    def close(self) -> None:
+        if self._control:
+            self._control.close()
+        self._control = None
 
 
-def main(request: Message, archive: str) -> None:
-    """The supervisor announces a sandbox that has started. Anything else is answered here."""
-    reply: Message = {}
-    try:
-        with _store(request) as store:
-            store.sweep()
-            if request["action"] == "list":
-                reply = {"sandboxes": store.describe()}
-            elif request["action"] == "delete":
-                store.delete(request["name"])
-            else:
-                _run(request, archive, store)
-    except Failure as failure:
-        reply = error_reply(failure)
-    except OSError as error:
-        reply = error_reply(error)
-        reply["message"] = (
-            f"The local sandbox could not be set up ({reply['message']}). Its files are kept in "
-            f"{request['store']}; XDG_STATE_HOME moves them."
-        )
-    try:
-        os.write(sys.stdout.fileno(), encode(reply))
-    except BrokenPipeError:
-        sys.exit(1)
+def _start_monitor(
+    setup: monitor.Setup, template: _Template, connection: socket.socket, shares: bool
+) -> None:
+    control = template.control(connection) if shares else None
+
+    def start() -> None:
+        for number in (0, 1):
+            os.dup2(connection.fileno(), number)
+        connection.close()
+        if not control:
+            template.close()
+        monitor.main(setup, control)
+
+    fork(start)
+
+
+def main(settings: Message, archive: str) -> None:
+    setup = monitor.Setup(archive, settings["packages"], settings["cache"])
+    template = _Template(setup)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # The kernel reaps them.
+    application = socket.socket(fileno=0)
+    with suppress(ConnectionError):
+        os.write(1, encode({}))
+        while (received := socket.recv_fds(application, 1, 1))[0]:
+            for descriptor in received[1]:
+                # If no process can be started, the application finds its socket closed.
+                with socket.socket(fileno=descriptor) as connection, suppress(OSError):
+                    _start_monitor(setup, template, connection, received[0] == _WANTS_TEMPLATE)
+    template.close()
+    with suppress(ChildProcessError):
+        os.wait()

@@ -1,6 +1,7 @@
 """Holds the sandbox to its limits, and names the one that was hit."""
 
 import os
+import re
 import resource
 import signal
 import time
@@ -10,7 +11,10 @@ from . import usage
 
 _MIB = 1 << 20
 _ROOM_TO_CLEAR_UP = 256 << 10
-_LAST_CHARACTERS = 2000
+_LAST_CHARACTERS = 8000  # A crash is followed by a list of Python's extension modules.
+# With less address space than this left, malloc cannot grow its heap.
+_LEAST_ROOM = 256 << 10
+_STARVED_SECONDS = 1.0
 _DYING_SECONDS = 5
 _ONLY_THIS_THREAD = 0x20000000  # __WNOTHREAD
 # Lets code cross the limit and be stopped. At the kernel's limit no command could start any more.
@@ -21,6 +25,7 @@ _SIGNS = {
     "memory": (
         *("MemoryError", "Cannot allocate memory", "cannot allocate", "bad_alloc"),
         *("memory exhausted", "Memory allocation", "failed to map segment", "Out of memory"),
+        "Unable to allocate",
     ),
     "disk": ("File too large", "File size limit exceeded"),
     "processes": (
@@ -28,6 +33,16 @@ _SIGNS = {
         "BlockingIOError: [Errno 11]",
     ),
 }
+# The end of a traceback, or what is left of one when there is no memory to print it.
+_UNCAUGHT_MEMORY_ERROR = re.compile(
+    r"^(  .*\n[\w.]*MemoryError\b|MemoryError\n\nDuring handling)", re.MULTILINE
+)
+
+
+def _has_no_room(pid: str, size: int) -> bool:
+    with suppress(OSError):
+        return resource.prlimit(int(pid), resource.RLIMIT_AS)[0] - size < _LEAST_ROOM
+    return False
 
 
 def _reap_orphans() -> None:
@@ -48,6 +63,7 @@ class Limits:
         }
         # A named sandbox may have been filled under a higher limit, and must not lose that.
         self._disk_allowed = max(self._disk, usage.disk() + 2 * _ROOM_TO_CLEAR_UP)
+        self._starved_since: dict[str, float] = {}
         self.breaches: list[str] = []
         """Each limit for which everything was killed, in order."""
 
@@ -69,11 +85,21 @@ class Limits:
         found = usage.processes()
         if found.tasks > self._processes:
             self._stop_everything("processes")
-        elif found.memory_exceeds(self._memory):
+        elif found.memory_exceeds(self._memory) or self._one_is_stuck(found):
             self._stop_everything("memory")
         if usage.disk() + found.nameless_on_disk > self._disk_allowed:
             self._stop_everything("disk")
             usage.free_disk(usage.disk() - self._disk_allowed + _ROOM_TO_CLEAR_UP)
+
+    def _one_is_stuck(self, found: usage.Processes) -> bool:
+        """Python can loop for ever when it has no memory with which to raise MemoryError."""
+        self._starved_since = {
+            pid: self._starved_since.get(pid, seconds)
+            for pid, (size, seconds) in found.sizes.items()
+            if _has_no_room(pid, size)
+        }
+        spent = (found.sizes[pid][1] - since for pid, since in self._starved_since.items())
+        return any(seconds >= _STARVED_SECONDS for seconds in spent)
 
     def _stop_everything(self, limit: str) -> None:
         assert os.getpid() == 1, "only the first process of a sandbox may do this"
@@ -92,6 +118,8 @@ class Limits:
         """The limit that made a command fail, if its last words tell."""
         if exit_code == 128 + signal.SIGXFSZ:
             return self._names["disk"]
-        ending = output[-_LAST_CHARACTERS:] if exit_code else ""
+        ending = output[-_LAST_CHARACTERS:]
+        if not exit_code:  # A child may have died of it.
+            return self._names["memory"] if _UNCAUGHT_MEMORY_ERROR.search(ending) else ""
         hit = (limit for limit, signs in _SIGNS.items() if any(sign in ending for sign in signs))
         return self._names.get(next(hit, ""), "")

@@ -7,7 +7,8 @@ import tempfile
 from contextlib import suppress
 
 from ..protocol import Failure
-from .store import locked
+from .hangup import read_to_end
+from .store import locked, user_folder
 
 _OWN_PACKAGES = ("sympy", "mpmath", "numpy", "scipy", "pandas", "matplotlib")
 
@@ -30,17 +31,18 @@ def _run_pip(requirements: list[str], pins: list[str], target: str) -> None:
             file.write("\n".join(pins))
         pip = [sys.executable, "-I", "-m", "pip", "install", "--quiet", "--no-input"]
         options = ["--disable-pip-version-check", "--constraint", constraints]
-        result = subprocess.run(
+        with subprocess.Popen(
             [*pip, *options, "--target", unfinished, "--", *requirements],
             stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             umask=0o022,
-            check=False,
-        )
-        if result.returncode != 0:
-            lines = result.stderr.strip().splitlines() or ["no message"]
+        ) as process:
+            assert process.stderr
+            if (complaint := read_to_end(process.stderr.fileno(), grace=0)) is None:
+                process.kill()
+        if process.returncode != 0:
+            lines = (complaint or "").strip().splitlines() or ["no message"]
             reason = next((line for line in lines if line.startswith("ERROR")), lines[-1])
             raise Failure(
                 "packages",
@@ -50,10 +52,16 @@ def _run_pip(requirements: list[str], pins: list[str], target: str) -> None:
         os.rename(unfinished, target)
 
 
-def install(requirements: list[str], cache: str) -> str | None:
+def install(requirements: list[str], place: str) -> str | None:
     """The folder that holds them, if there are any."""
     if not requirements:
         return None
+    if not (cache := user_folder(place)):
+        raise Failure(
+            "packages",
+            "--sandbox-packages are kept in the home folder, and there is none. "
+            "Set HOME or XDG_CACHE_HOME.",
+        )
     import hashlib
 
     pins = _pinned_versions()

@@ -25,6 +25,12 @@ class Workspace:
     ttl: float
 
 
+def user_folder(path: str) -> str | None:
+    """None if it is in the home folder, and neither HOME nor the user database names one."""
+    expanded = os.path.expanduser(path)
+    return expanded if os.path.isabs(expanded) else None
+
+
 @contextmanager
 def locked(folder: str, kind: int = fcntl.LOCK_EX) -> Iterator[None]:
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)

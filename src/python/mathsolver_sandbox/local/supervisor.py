@@ -7,17 +7,20 @@ its input closes, which also happens when the application is killed.
 import json
 import os
 import queue
+import select
 import signal
-import sys
+import socket
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from typing import NoReturn
 
 from .. import operations, shell
 from ..capture import cancellation
 from ..protocol import Message, encode, error_reply
+from . import linux, usage
 from .limits import Limits
-from .privileges import forbid_inspection
 
 _WATCH_SECONDS = 0.1
 _FIRST_REQUEST_SECONDS = 60  # However short the TTL is.
@@ -25,7 +28,8 @@ _STACK_BYTES = 1 << 20
 
 
 class Supervisor:
-    def __init__(self, limits: Limits, ttl: float) -> None:
+    def __init__(self, limits: Limits, ttl: float, lifeline: socket.socket | None) -> None:
+        self._lifeline = lifeline
         self._limits = limits
         self._ttl = ttl
         self._running: dict[int, threading.Event] = {}
@@ -36,9 +40,8 @@ class Supervisor:
 
     def send(self, message: Message) -> None:
         line = encode(message)
-        with self._writing:
-            sys.stdout.buffer.write(line)
-            sys.stdout.buffer.flush()
+        with self._writing, open(1, "wb", closefd=False) as replies:
+            replies.write(line)
 
     def _answer(self, number: int, request: Message) -> None:
         cancellation.set(self._running[number])
@@ -56,7 +59,8 @@ class Supervisor:
         if breaches := self._limits.breaches[earlier:]:
             reply["limit"] = breaches[0]
         elif "exit_code" in reply:
-            reply["limit"] = self._limits.diagnose(reply["output"], reply["exit_code"])
+            said = "MemoryError" if reply.get("out_of_memory") else reply["output"]
+            reply["limit"] = self._limits.diagnose(said, reply["exit_code"])
         self._finish(number, reply)
 
     def _finish(self, number: int, reply: Message) -> None:
@@ -79,27 +83,37 @@ class Supervisor:
 
     def listen(self) -> None:
         try:
-            for line in sys.stdin.buffer:
-                # A line is cut short if its sender was cancelled.
-                with self._accepting, suppress(ValueError):
-                    self._accept(json.loads(line))
+            with open(0, "rb", closefd=False) as lines:
+                for line in lines:
+                    # A line is cut short if its sender was cancelled.
+                    with self._accepting, suppress(ValueError):
+                        self._accept(json.loads(line))
         finally:
             os._exit(0)
 
     def watch(self) -> None:
         """Enforces the limits at intervals, and whenever a request is about to be answered."""
         pause = _WATCH_SECONDS
-        while True:
+        measured = None
+        while not self._has_lost_monitor():
             try:
                 checked = self._wanted_checks.get(timeout=pause)
             except queue.Empty:
-                checked = threading.Event()
+                checked = None
             started = time.thread_time()
-            self._limits.enforce()
-            checked.set()
+            # Most of a sandbox's life is spent waiting for the model.
+            if (activity := usage.activity()) != measured or checked or self._running:
+                measured = activity
+                self._limits.enforce()
+            if checked:
+                checked.set()
             # With very many files to measure, this still takes only a fifth of a core.
             pause = max(_WATCH_SECONDS, 4 * (time.thread_time() - started))
             self._end_if_idle()
+
+    def _has_lost_monitor(self) -> bool:
+        """Its folders would then be swept away from under it."""
+        return bool(self._lifeline and select.select([self._lifeline], [], [], 0)[0])
 
     def _end_if_idle(self) -> None:
         with self._accepting:
@@ -109,22 +123,37 @@ class Supervisor:
                 os._exit(0)
 
 
-def main(encoded_settings: str) -> None:
-    settings = json.loads(encoded_settings)
+def _require_filter() -> None:
+    """To unshare nothing is always allowed, except by the filter."""
+    with suppress(OSError):
+        linux.unshare(0)
+        raise SystemExit("the seccomp filter is not in force")
+
+
+def supervise(
+    settings: Message, lifeline: socket.socket | None, before_threads: Callable[[], None]
+) -> NoReturn:
+    """Ends when the other end of `lifeline` closes, if there is one."""
     ttl = settings.pop("ttl")
-    forbid_inspection()
+    _require_filter()
+    linux.set_inspectable(False)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.stack_size(_STACK_BYTES)
     limits = Limits(**settings)
     limits.impose()
+    before_threads()
+    threading.stack_size(_STACK_BYTES)
     for folder in (os.environ["INPUT_DIR"], os.environ["OUTPUT_DIR"], "/tmp/large_tool_results"):
         with suppress(OSError):
             os.mkdir(folder)
 
-    supervisor = Supervisor(limits, ttl)
+    supervisor = Supervisor(limits, ttl, lifeline)
     threading.Thread(target=supervisor.listen, daemon=True).start()
     supervisor.send({"ready": True})
     try:
         supervisor.watch()
     finally:
         os._exit(0)  # If usage cannot be measured, the sandbox must not go on unwatched.
+
+
+def main(encoded_settings: str) -> None:
+    supervise(json.loads(encoded_settings), None, lambda: None)

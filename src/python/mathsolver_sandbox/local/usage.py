@@ -2,11 +2,13 @@
 
 import os
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 _PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
+_TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
 _SMALLEST_FILE_BYTES = 4096  # So that empty files are not free.
 
 
@@ -27,6 +29,8 @@ class Processes:
     """Counts shared pages many times, but is quick to find."""
     nameless_in_memory: int = 0
     nameless_on_disk: int = 0
+    sizes: dict[str, tuple[int, float]] = field(default_factory=dict)
+    """Each one's address space, and the processor time that it has used."""
 
     def memory_exceeds(self, limit: int) -> bool:
         return self.resident + self.nameless_in_memory > limit and self._exact_memory() > limit
@@ -59,6 +63,16 @@ def _detached_shared_memory() -> int:
     return 0
 
 
+def activity() -> dict[int, int]:
+    """The processor time of every other process. While it stays the same, so does all usage."""
+    used = {}
+    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
+        if pid != 1:
+            with suppress(OSError):
+                used[pid] = time.clock_gettime_ns(~pid << 3 | 2)  # As clock_getcpuclockid makes it.
+    return used
+
+
 def processes() -> Processes:
     found = Processes(nameless_in_memory=_detached_shared_memory())
     nameless = {}
@@ -68,6 +82,8 @@ def processes() -> Processes:
             found.tasks += int(columns[17])
             if pid != "1":
                 found.ids.append(pid)
+                seconds = (int(columns[11]) + int(columns[12])) / _TICKS_A_SECOND
+                found.sizes[pid] = (int(columns[20]), seconds)
                 found.resident += int(columns[21]) * _PAGE_BYTES
                 nameless.update({(s.st_dev, s.st_ino): _size(s) for s in _nameless_files(pid)})
     disk = os.stat("/tmp").st_dev
