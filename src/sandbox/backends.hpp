@@ -24,7 +24,8 @@ class Launcher;
 
 /// As open_sandbox(). A local sandbox is started by `launcher`, unless that is null.
 std::shared_ptr<Sandbox> open_with(const std::shared_ptr<Launcher>& launcher,
-                                   const asio::any_io_executor& executor, const Options& options);
+                                   const boost::asio::any_io_executor& executor,
+                                   const Options& options);
 
 /// How many conversations can run concurrently without one waiting for a remote sandbox.
 int most_conversations(const Options& options);

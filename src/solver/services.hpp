@@ -27,7 +27,7 @@ struct Solver::Services {
     std::unique_ptr<model::Model> model;         ///< Null for the formula engine.
     std::unique_ptr<solver::SecondModel> second; ///< Null unless second opinions are wanted.
     cas::WorkerPool workers;
-    std::shared_ptr<sandbox::Launcher> launcher; ///< Of local sandboxes.
+    std::shared_ptr<sandbox::Launcher> launcher;
     base::Semaphore downloads; ///< Three descriptors each, and at most a quarter of all.
     Clock::time_point output_trusted_until; ///< It was writable a moment ago.
 };

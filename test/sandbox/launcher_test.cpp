@@ -19,22 +19,10 @@ struct Launching : Scene {
         options.check = false;
     }
 
-    /// With no packages, its template starts fast. Its path is in the launcher's command line.
-    fs::path python_without_packages() {
-        Launch launch;
-        launch.command = {"/usr/bin/env", "python3",       "-m",
-                          "venv",         "--without-pip", folder.path() / "bare"};
-        REQUIRE(Program(launch).finish() == 0);
-        return folder.path() / "bare" / "bin" / "python";
-    }
-
     void model_runs(const std::string& command) {
         api.otherwise([command](const HttpRequest& request, Peer& peer) {
-            const bool has_run = request.body == Has("tool_result");
-            peer.begin_stream();
-            peer.send_chunk(
-                (has_run ? Reply().text("$\\boxed{1}$") : calls({shell(command)})).stream());
-            peer.end_stream();
+            const bool has_run = request.body == Has("tool_use_id");
+            streams(has_run ? Reply().text("Done.") : calls({shell(command)}))(request, peer);
         });
     }
 
@@ -50,7 +38,7 @@ struct Launching : Scene {
 } // namespace
 
 TEST_CASE_FIXTURE(Launching, "a Solver forks its third sandbox, and its template ends with it") {
-    options.python = python_without_packages();
+    options.python = bare_python(folder); // Its path is in the launcher's command line.
     model_runs(count_template);
     {
         Solver solver(loop.io.get_executor(), options);
@@ -64,7 +52,7 @@ TEST_CASE_FIXTURE(Launching, "a Solver forks its third sandbox, and its template
 }
 
 TEST_CASE_FIXTURE(Launching, "nothing of a batch's forks outlives the program, however it ends") {
-    const std::string python = python_without_packages();
+    const std::string python = bare_python(folder);
     // The shell does the sum, so that only the detached process bears this number.
     const int number = 8'000'000 + ::getpid();
     const std::string mark = std::to_string(number + 1);
@@ -97,7 +85,7 @@ TEST_CASE_FIXTURE(Launching, "an unusable sandbox is found before the first requ
     Solver solver(loop.io.get_executor(), options);
     Conversation conversation(solver);
     CHECK_THROWS_WITH_AS(loop.get(conversation.ask("q")), doctest::Contains("cannot start"), Error);
-    CHECK(api.requests().empty());
+    CHECK(api.server().requests().empty());
 }
 
 TEST_CASE_FIXTURE(Launching, "with no home, or a relative one, no folder is made for it") {

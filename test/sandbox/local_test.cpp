@@ -28,12 +28,6 @@ void succeed(const std::vector<std::string>& command) {
     REQUIRE_MESSAGE(program.finish() == 0, program.err);
 }
 
-/// A virtual environment with no packages.
-fs::path bare_python(const TempFolder& folder) {
-    succeed({"python3", "-m", "venv", "--without-pip", folder.path() / "bare"});
-    return folder.path() / "bare" / "bin" / "python";
-}
-
 struct Local {
     Local() {
         // Open to all, so that only the sandbox keeps it from the code.

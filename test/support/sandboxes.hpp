@@ -83,6 +83,16 @@ inline bool is_running(std::string_view text) {
     return false;
 }
 
+/// A new virtual environment with no packages, whose template therefore starts fast.
+inline fs::path bare_python(const TempFolder& folder) {
+    const fs::path venv = folder.path() / "bare";
+    Launch launch;
+    launch.command = {"/usr/bin/env", "python3", "-m", "venv", "--without-pip", venv};
+    Program program(launch);
+    REQUIRE_MESSAGE(program.finish() == 0, program.err);
+    return venv / "bin" / "python";
+}
+
 /// Offers a tool of the embedder's, which takes an integer `n`.
 inline Tool& offer_tool(Options& options, const std::string& name,
                         std::function<Task<ToolResult>(ToolCall)> run) {
