@@ -22,6 +22,7 @@ def pictures(sandbox, code):
         ("line.set_ydata([1, 0])", "plt.show()"),
         ("ax.set_title('right')", "fig.show()"),
         ("ax.set_xlim(0, 5)", "fig"),
+        ("ax.add_artist(plt.Circle((0, 0), 1))", "fig"),
         ("ax.get_xticklabels()[0].set_color('red')", "fig"),
     ],
 )
@@ -52,6 +53,12 @@ def test_a_figure_that_has_not_changed_gives_one_picture(sandbox):
     changed = pictures(sandbox, "ax.set_title('b'); fig")
     assert list(changed) == ["a.png", "a.svg", "figure_1.png"]
     assert changed["a.png"] == saved["a.png"]
+
+
+@pytest.mark.parametrize("projection", ["3d", "polar"])
+def test_so_does_one_with_other_axes(sandbox, projection):
+    axes = f"fig.clear(); ax = fig.add_subplot(projection='{projection}'); ax.plot([0, 1], [0, 1])"
+    assert list(pictures(sandbox, f"{PLOT}{axes}; plt.savefig('a.png'); plt.show()")) == ["a.png"]
 
 
 def test_a_picture_is_collected_however_it_is_saved(sandbox):

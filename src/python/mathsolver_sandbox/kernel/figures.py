@@ -77,8 +77,8 @@ class _Fonts:
 class _Picture:
     """How a figure stood when its last picture was taken."""
 
-    artists: int
-    """How many it had, or 0 once it is known to have changed."""
+    artists: WeakSet[Any]
+    """None are left once it is known to have changed."""
     cell: int
     shown_as: str | None
     """The file, unless the code chose its name."""
@@ -136,7 +136,7 @@ class Figures:
             if was_unchanged:
                 self._mark_unchanged(figure)
             elif figure in self._pictures:
-                self._pictures[figure].artists = 0
+                self._pictures[figure].artists.clear()
             return result
 
         def savefig(figure: Any, fname: Any, *arguments: Any, **options: Any) -> None:
@@ -166,22 +166,27 @@ class Figures:
 
     def _is_unchanged(self, figure: Any) -> bool:
         """Matplotlib marks an artist stale when any of its properties is set."""
-        if (picture := self._pictures.get(figure)) is None:
+        picture = self._pictures.get(figure)
+        if picture is None or not picture.artists or any(one.stale for one in picture.artists):
             return False
-        artists = figure.findobj()
-        return len(artists) == picture.artists and not any(artist.stale for artist in artists)
+        earlier = set(picture.artists)
+        self._mark_unchanged(figure)  # In three dimensions, even listing them marks some.
+        if set(picture.artists) != earlier:
+            picture.artists.clear()
+        return bool(picture.artists)
 
     def _mark_unchanged(self, figure: Any) -> None:
-        artists = figure.findobj()
+        artists = self._pictures[figure].artists = WeakSet(figure.findobj())
         for artist in artists:
             artist.stale = False
-        self._pictures[figure].artists = len(artists)
 
     def _collect(self, figure: Any, path: str, file_format: str | None) -> None:
         if file_format is None and not os.path.splitext(path)[1][1:]:
             path = f"{path.rstrip('.')}.{figure.canvas.get_default_filetype()}"
         if path.lower().endswith((".png", ".jpg", ".jpeg", ".webp")):
-            self._pictures[figure] = _Picture(0, self._cell, None, WeakSet(_plotted(figure)))
+            self._pictures[figure] = _Picture(
+                WeakSet(), self._cell, None, WeakSet(_plotted(figure))
+            )
             self._mark_unchanged(figure)
         self._collector.take(path)
 
@@ -197,8 +202,8 @@ class Figures:
 
     def _show(self, figure: Any) -> None:
         """Saving and then showing is the usual idiom, and gives one picture."""
-        is_blank = len(figure.findobj()) <= 2  # The figure and its background.
-        if not is_blank and not self._is_unchanged(figure):
+        blank = 2  # The figure and its background.
+        if not self._is_unchanged(figure) and len(figure.findobj()) > blank:
             path = self._corrected_file(figure) or self._collector.unused_path()
             figure.savefig(path, dpi=_SHOWN_DPI, bbox_inches="tight")
             self._pictures[figure].shown_as = path
