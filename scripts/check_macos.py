@@ -92,7 +92,8 @@ def main() -> int:
     units = [
         unit
         for unit in json.loads((build / "compile_commands.json").read_text())
-        if re.search(arguments.pattern, unit["file"]) and not LINUX_ONLY.search(unit["file"])
+        if re.search(arguments.pattern, unit["file"].removeprefix(str(ROOT)))
+        and not LINUX_ONLY.search(unit["file"])
     ]
     if not units:
         parser.error(f"no unit matches {arguments.pattern}")

@@ -1,7 +1,12 @@
 # Installs what is missing and builds. Sourced by the other scripts, with `root` set.
 # Everything it says goes to standard error, and it leaves standard input alone.
+# It must run under macOS's bash 3.2, where `set -u` takes an empty array for unset.
 
 say() { echo "mathsolver: $*" >&2; }
+
+is_macos() { [ "$(uname)" = Darwin ]; }
+has_homebrew() { is_macos && command -v brew >/dev/null; }
+if has_homebrew; then source "$root/scripts/setup/homebrew.sh"; fi
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then
@@ -57,6 +62,10 @@ install_packages() {
 }
 
 install_build_tools() {
+    if has_homebrew; then
+        install_homebrew_build_tools
+        return
+    fi
     # Debian 12's default Boost is 1.74, which has neither JSON nor URL.
     local boost=
     if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then boost=1.81; fi
@@ -76,15 +85,20 @@ install_python() {
     if [ -x "$venv/bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ]; then
         return 0
     fi
-    [ -x $python ] || python=python3
+    if has_homebrew; then python=$homebrew_python; fi
+    [ -x "$python" ] || python=python3
     say "installing with pip, into .venv: the packages in scripts/${requirements##*/}"
-    [ -x "$venv/bin/python" ] || quietly $python -m venv --clear "$venv"
+    [ -x "$venv/bin/python" ] || quietly "$python" -m venv --clear "$venv"
     if ! quietly "$venv/bin/python" -m pip install --retries 1 --timeout 20 -r "$requirements"; then
+        if is_macos; then
+            say "pip could not install them. Check the network and pip's settings, and run this again."
+            return 1
+        fi
         say "pip could not install them, so the distribution's SymPy and Matplotlib are used" \
             "instead. Delete .venv to try pip again."
         # Without munkres, Matplotlib brings SciPy, which on Debian 12 conflicts with Boost 1.81.
         install_packages python3-munkres python3-sympy python3-matplotlib python3-lark "$@"
-        quietly $python -m venv --system-site-packages "$venv"
+        quietly "$python" -m venv --system-site-packages "$venv"
     elif ! quietly "$venv/bin/python" -m pip install --retries 1 --timeout 20 --only-binary=:all: \
         -r "$root/scripts/requirements-proof.txt"; then
         say "pip could not install python-flint, Z3 and Pint, so the check will decide fewer" \
@@ -93,24 +107,49 @@ install_python() {
     echo "$wanted" >"$stamp"
 }
 
+cores() { if is_macos; then sysctl -n hw.ncpu; else nproc; fi; }
+
+spare_gigabytes() {
+    if is_macos; then
+        echo $(($(sysctl -n hw.memsize) / 2000000000 + 1))
+    else
+        awk '/^MemAvailable/ { print int($2 / 1e6) + 1 }' /proc/meminfo
+    fi
+}
+
+# with_lock FOLDER COMMAND...: after install_python, since macOS has no flock.
+with_lock() {
+    if is_macos; then
+        "$root/.venv/bin/python" -c 'import fcntl, os, sys
+lock = os.open(sys.argv[1], os.O_RDONLY)
+fcntl.flock(lock, fcntl.LOCK_EX)
+os.set_inheritable(lock, True)
+os.execvp(sys.argv[2], sys.argv[2:])' "$@"
+    else
+        flock "$@"
+    fi
+}
+
 # build FOLDER TARGET [CMAKE_OPTIONS...]
 build() {
-    local folder="$root/$1" target=$2 generator=() launcher=() jobs memory
+    local folder="$root/$1" target=$2 configure jobs memory
     shift 2
     if [ ! -e "$folder/build.ninja" ] && [ ! -e "$folder/Makefile" ]; then
         say "building in ${folder##*/}/, which takes a few minutes the first time"
+        configure=(cmake -S "$root" -B "$folder")
         if [ ! -e "$folder/CMakeCache.txt" ] && command -v ninja >/dev/null; then
-            generator=(-G Ninja)
+            configure+=(-G Ninja)
         fi
         # Without this sloppiness ccache keeps nothing that uses a precompiled header.
         if command -v ccache >/dev/null; then
-            launcher=("-DCMAKE_CXX_COMPILER_LAUNCHER=env;CCACHE_SLOPPINESS=pch_defines,time_macros;ccache")
+            configure+=("-DCMAKE_CXX_COMPILER_LAUNCHER=env;CCACHE_SLOPPINESS=pch_defines,time_macros;ccache")
         fi
-        quietly cmake -S "$root" -B "$folder" "${generator[@]}" "${launcher[@]}" "$@"
+        if has_homebrew; then configure+=("-DCMAKE_PREFIX_PATH=$homebrew_prefixes"); fi
+        quietly "${configure[@]}" "$@"
     fi
     # A compiler takes up to a gigabyte here.
-    jobs=$(nproc)
-    memory=$(awk '/^MemAvailable/ { print int($2 / 1e6) + 1 }' /proc/meminfo)
-    quietly flock "$folder" cmake --build "$folder" --target "$target" \
+    jobs=$(cores)
+    memory=$(spare_gigabytes)
+    quietly with_lock "$folder" cmake --build "$folder" --target "$target" \
         --parallel $((jobs < memory ? jobs : memory))
 }

@@ -50,3 +50,23 @@ jobs:
           else
             docker exec --env ANTHROPIC_API_KEY ci build/mathsolver doctor --live
           fi
+
+  # Nobody has seen this job run, so its failure fails nothing. Once it passes, delete
+  # continue-on-error.
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 60
+    continue-on-error: true
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+
+      - name: Set up, build and answer a question
+        run: /bin/bash scripts/run check "integrate x*sin(x)" --answer "sin(x) - x*cos(x) + C"
+
+      - name: Solve one, and store it
+        run: build/mathsolver solve "solve x^2 - 5x + 6 = 0" --out "$RUNNER_TEMP/out"
+
+      - name: Test
+        run: /bin/bash scripts/test-portable

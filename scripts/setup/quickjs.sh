@@ -52,6 +52,7 @@ quickjs_from_source() {
 
 # After install_python. It does not fail, since all but --interpreter works without QuickJS.
 install_quickjs() {
+    if is_macos; then return 0; fi # The interpreter needs Linux.
     local folder="$root/.quickjs" attempt
     # Another release, or a micromamba that was not there before, is worth another try.
     attempt="$quickjs_conda_package $quickjs_source_release $(command -v micromamba || true)"

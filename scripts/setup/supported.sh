@@ -17,6 +17,7 @@ OTHER_WAYS
 
 cannot_build() {
     say "scripts/run cannot build here, and has installed nothing: $*"
+    if is_macos; then say "with Homebrew, it installs what is missing: see docs/macos.md."; fi
     offer_other_ways
 }
 
@@ -73,7 +74,7 @@ require_supported_system() {
         lacking=$(release_if_too_old)
         [ -z "$lacking" ] || cannot_build "the packages of $lacking are too old. It takes g++ 12," \
             "CMake 3.25 and Boost 1.81, as in Debian 12 and Ubuntu 24.04."
-    elif ! command -v brew >/dev/null && [ ! -e "$root/build/build.ninja" ] && [ ! -e "$root/build/Makefile" ]; then
+    elif ! has_homebrew && [ ! -e "$root/build/build.ninja" ] && [ ! -e "$root/build/Makefile" ]; then
         lacking=$(lacking_tools)
         [ -z "$lacking" ] || cannot_build "there is no apt, and these are missing or too old:" \
             "${lacking#, }."

@@ -14,10 +14,12 @@ import signal
 import sys
 import tempfile
 import threading
+import time
 from pathlib import Path
 
 OLDEST_PYTHON = (3, 10)
 REQUIRED = ("sympy", "mpmath", "lark")
+WATCH_SECONDS = 0.05
 
 
 def unpack(bundle: bytes, parent: Path) -> Path:
@@ -52,14 +54,40 @@ def private_temporary_folder() -> Path:
     return folder
 
 
-def exit_with_parent() -> None:
-    """Ends the process and its children when its input is closed, even in mid-calculation."""
-    poller = select.poll()
-    poller.register(sys.stdin.fileno(), select.POLLHUP)
-    poller.poll()
+def end() -> None:
+    """Ends the process and its children, even in mid-calculation."""
     if os.getpgrp() == os.getpid():
         os.killpg(0, signal.SIGKILL)
     os._exit(0)
+
+
+def end_when_input_closes() -> None:
+    poller = select.poll()
+    poller.register(sys.stdin.fileno(), select.POLLHUP)
+    poller.poll()
+    end()
+
+
+def end_when_orphaned_or_larger(parent: int, limit: int) -> None:
+    unit = 1 if sys.platform == "darwin" else 1024
+    while os.getppid() == parent:
+        if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit > limit:
+            break
+        time.sleep(WATCH_SECONDS)
+    end()
+
+
+def bound_memory_and_life(parent: int, limit: int) -> None:
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if sys.platform == "linux":
+        threading.Thread(target=end_when_input_closes, daemon=True).start()
+        _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if hard == resource.RLIM_INFINITY or limit < hard:
+            resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+    else:
+        # macOS refuses that limit, and its poll cannot wait for a hang-up alone.
+        watch = end_when_orphaned_or_larger
+        threading.Thread(target=watch, args=(parent, limit), daemon=True).start()
 
 
 def what_is_missing() -> str:
@@ -70,6 +98,7 @@ def what_is_missing() -> str:
 
 
 def main() -> None:
+    parent = os.getppid()
     bundle = sys.stdin.buffer.readline()
     if problem := what_is_missing():
         print(json.dumps({"error": problem}), flush=True)
@@ -81,13 +110,7 @@ def main() -> None:
         folder = unpack(bundle, private_temporary_folder())
         os.environ["MPLCONFIGDIR"] = str(folder)
     sys.path.insert(0, str(folder))
-    threading.Thread(target=exit_with_parent, daemon=True).start()
-
-    limit = int(sys.argv[1]) << 20
-    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
-    if hard == resource.RLIM_INFINITY or limit < hard:
-        resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    bound_memory_and_life(parent, int(sys.argv[1]) << 20)
 
     worker = importlib.import_module("mathsolver_cas.worker")
     print("{}", flush=True)

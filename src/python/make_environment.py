@@ -71,7 +71,8 @@ def base_python(lock: int) -> str:
     for python in ("/usr/bin/python3", sys.executable):
         if not complaint_of([python, "-I", "-c", test], lock):
             return os.path.realpath(python)
-    raise Failure("It needs Python 3.10 or later with venv (sudo apt install python3-venv).")
+    remedy = "brew install python" if sys.platform == "darwin" else "sudo apt install python3-venv"
+    raise Failure(f"It needs Python 3.10 or later with venv ({remedy}).")
 
 
 def import_complaint(folder: Path, lock: int) -> str:

@@ -110,7 +110,8 @@ def render(module: str, limit: int) -> None:
     if importlib.util.find_spec(module) is None:
         raise Refusal(f"reading it takes a package. Run: {sys.executable} -m pip install {module}")
     _, hard = resource.getrlimit(resource.RLIMIT_DATA)
-    if hard == resource.RLIM_INFINITY or hard > MEMORY:
+    # macOS refuses this limit.
+    if sys.platform == "linux" and (hard == resource.RLIM_INFINITY or hard > MEMORY):
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     os.environ["OPENBLAS_NUM_THREADS"] = "1"

@@ -22,7 +22,8 @@ def main() -> None:
             for name, text in sources.items():
                 archive.writestr(name, text)
         file.flush()
-        sys.path.insert(0, "/proc/self/fd/" + str(file.fileno()))
+        descriptors = "/proc/self/fd/" if sys.platform == "linux" else "/dev/fd/"
+        sys.path.insert(0, descriptors + str(file.fileno()))
         importlib.import_module("mathsolver_bridges." + sys.argv[1]).main()
 
 

@@ -37,7 +37,8 @@ def run(argument: str) -> str | None:
 
     def limit() -> None:
         for kind, most in _LIMITS.items():
-            resource.setrlimit(getattr(resource, kind), (most, most))
+            if kind != "RLIMIT_AS" or sys.platform != "darwin":  # macOS refuses that one.
+                resource.setrlimit(getattr(resource, kind), (most, most))
 
     try:
         # Giac reads settings from its home, and leaves files in its working folder.
