@@ -117,6 +117,8 @@ def add_provers(folder: Path, pins: "list[str]", lock: int) -> None:
 
 def add_module(folder: Path, module: str, pins: "list[str]") -> None:
     (pin,) = (pin for pin in pins if pin.replace("-", "_").startswith(f"{module}=="))
+    if sys.version_info < (3, 11):  # Some of the pinned versions do not exist for it.
+        pin = pin.replace("==", "<=")
     os.umask(0o022)
     lock = os.open(folder, os.O_RDONLY)
     fcntl.flock(lock, fcntl.LOCK_EX)
