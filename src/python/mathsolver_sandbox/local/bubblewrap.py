@@ -100,6 +100,14 @@ def _bind_libraries(plan: Plan, prefix: str, target: str) -> None:
             plan.bind(source, os.path.join(target, name))
 
 
+def _bind_borrowed_packages(plan: Plan) -> None:
+    """Another environment's, which a .pth file names, as pipx's do. Never a project's folder."""
+    bound = ("/usr/", f"{sys.prefix}/", f"{sys.base_prefix}/")
+    for folder in sys.path:
+        if folder.endswith("/site-packages") and not folder.startswith(bound):
+            plan.bind(folder, folder)
+
+
 def _add_python(plan: Plan) -> None:
     """A prefix may be a project or `~/.local`, so only its libraries and the program are bound."""
     base = os.path.realpath(sys.base_prefix)
@@ -113,6 +121,7 @@ def _add_python(plan: Plan) -> None:
 
     if sys.prefix != sys.base_prefix:
         _bind_libraries(plan, sys.prefix, _VENV)
+    _bind_borrowed_packages(plan)
     sees_base = str(sys.base_prefix in site.PREFIXES).lower()
     settings = f"home = {os.path.dirname(program)}\ninclude-system-site-packages = {sees_base}\n"
     plan.add_file(f"{_VENV}/pyvenv.cfg", os.fsencode(settings))
