@@ -66,7 +66,7 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src
 # Python's own way in to the same workers, which the program never runs.
 list(FILTER embedded EXCLUDE REGEX "^python/mathsolver/")
 list(APPEND embedded ../scripts/requirements.txt ../scripts/requirements-proof.txt
-     ../scripts/requirements-tables.txt)
+     ../scripts/requirements-tables.txt ../scripts/requirements-handouts.txt)
 list(JOIN embedded "|" embedded_names)
 list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/src/")
 add_custom_command(OUTPUT embedded.cpp

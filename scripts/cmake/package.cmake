@@ -34,7 +34,7 @@ endif()
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-wqy-microhei)
 set(boost "${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}")
-set(suggests python3-scipy python3-pandas openssh-client xdg-utils xcas
+set(suggests python3-scipy python3-pandas openssh-client xdg-utils xcas pandoc
   libboost-json${boost}-dev libboost-url${boost}-dev libssl-dev libfmt-dev libutf8proc-dev
   zlib1g-dev libcmark-gfm-dev libcmark-gfm-extensions-dev)
 list(JOIN suggests ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)

@@ -4,7 +4,7 @@
 install_report_test_tools() {
     local wanted="$root/test/report/viewers/package.json" viewers="$root/.venv/viewers"
     local wheels="$root/.venv/wheels"
-    install_packages cmark-gfm poppler-utils
+    install_packages cmark-gfm pandoc poppler-utils
     command -v chromium >/dev/null || install_packages chromium ||
         say "Chromium could not be installed"
     command -v npm >/dev/null || install_packages npm

@@ -25,7 +25,8 @@ void rename_outputs(const BatchFolder& folder, const std::string& from, const st
     for (const auto& entry : fs::directory_iterator(folder.path())) {
         // Other versions of the document have a suffix, and a user's own copy may have another.
         const auto stem = entry.path().stem().string();
-        if (stem == results || stem == documents || stem == documents + "_no-code") {
+        if (stem == results || stem == documents || stem == documents + "_no-code" ||
+            stem == documents + "_answers") {
             names.push_back(entry.path().filename().string());
         }
     }

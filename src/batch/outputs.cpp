@@ -56,11 +56,16 @@ fs::path students_copy_of(fs::path document) {
 }
 
 Outputs::Outputs(const Plan& plan, const BatchOptions& options, const report::Style& style,
-                 const fs::path& out)
+                 const std::optional<report::Style>& handout, const fs::path& out)
     : folder_(plan.folder()), settings_(plan.settings),
       settings_cell_(csv_text(settings_text(settings_.shown))), options_(options), style_(style),
       place_{folder_.path(), out}, results_(folder_.path()), table_(folder_.path()),
-      document_(folder_.path()), students_copy_(folder_.path()) {}
+      document_(folder_.path()), students_copy_(folder_.path()) {
+    if (handout && options.reports) {
+        handout_.emplace(*handout, place_,
+                         options.file == "-" ? "" : options.file.filename().string());
+    }
+}
 
 Task<> Outputs::begin() {
     // Without the byte-order mark, Excel takes UTF-8 for a local encoding.
@@ -168,6 +173,9 @@ Task<> Outputs::write_chapters() {
     const std::function<void()> render = [&] {
         for (const auto& [solution, notes] : unwritten_) {
             chapters += report::render_chapter(solution, notes, style_, place_);
+            if (handout_) {
+                handout_->add(solution, notes);
+            }
         }
         if (style_.frame) {
             fonts_.add(chapters);
@@ -228,11 +236,24 @@ Task<std::string> Outputs::finish(BatchSummary& summary) {
         summary.document = folder_.file("solutions", style_.extension());
         co_await finish_document(summary);
     }
+    co_await write_summary(summary);
+    co_return kept;
+}
+
+Task<std::vector<std::string>> Outputs::add_handout(const Options& options, BatchSummary& summary) {
+    std::vector<std::string> warnings;
+    if (handout_) {
+        warnings = co_await handout_->publish(options, folder_, summary);
+        co_await write_summary(summary);
+    }
+    co_return warnings;
+}
+
+Task<> Outputs::write_summary(const BatchSummary& summary) {
     base::FileWriter file(folder_.path());
     const auto line = summary_line(summary, folder_.path()) + "\n";
     co_await file.append(line);
     co_await file.publish_over(folder_.file("summary", ".json"));
-    co_return kept;
 }
 
 } // namespace mathsolver::batch

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/os/file_writer.hpp"
+#include "batch/batch_handout.hpp"
 #include "batch/scorer.hpp"
 #include "report/report.hpp"
 
@@ -20,7 +21,7 @@ std::filesystem::path students_copy_of(std::filesystem::path document);
 class Outputs {
 public:
     Outputs(const Plan& plan, const BatchOptions& options, const report::Style& style,
-            const std::filesystem::path& out);
+            const std::optional<report::Style>& handout, const std::filesystem::path& out);
 
     Task<> begin();
 
@@ -30,6 +31,9 @@ public:
 
     /// Also notes the files' paths in the summary. Returns what keep_other_run() has to say.
     Task<std::string> finish(BatchSummary& summary);
+
+    /// After finish(), so that its failure costs nothing else. Returns the warnings.
+    Task<std::vector<std::string>> add_handout(const Options& options, BatchSummary& summary);
 
 private:
     struct Chapter {
@@ -44,6 +48,7 @@ private:
     Task<> open_document(const report::Words& words);
     Task<> append_to_document(std::string_view text);
     Task<> write_chapters();
+    Task<> write_summary(const BatchSummary& summary);
     Task<> finish_document(const BatchSummary& summary);
     [[nodiscard]] std::string table_row(const Problem& problem, const BatchResult& result) const;
 
@@ -63,6 +68,7 @@ private:
     std::size_t unwritten_size_ = 0;
     std::optional<LineFile> held_back_; ///< The chapters, until the scores above them are known.
     std::size_t failures_ = 0;
+    std::optional<BatchHandout> handout_;
 };
 
 } // namespace mathsolver::batch

@@ -62,6 +62,7 @@ std::string summary_line(const BatchSummary& summary, const fs::path& folder) {
                    {"results", record::path_json(summary.results, folder)},
                    {"table", record::path_json(summary.table, folder)},
                    {"document", record::path_json(summary.document, folder)},
+                   {"conversion_error", record::error_json(summary.conversion_error)},
                    {"error", record::error_json(summary.stopped)}});
     json::array sources;
     for (const ResultSource& source : summary.sources) {

@@ -9,6 +9,7 @@
 #include "batch/selection.hpp"
 #include "batch/tally.hpp"
 #include "engine/system_prompt.hpp"
+#include "solver/conversion.hpp"
 
 #include <fmt/format.h>
 
@@ -65,10 +66,13 @@ public:
         : services_(services), options_(options), plan_(plan), observer_(observer),
           scorer_(services.workers, plan, options.tolerance, warner()), finished_(executor),
           scheduler_({services, options, plan, scorer_, warner(), [this] { finished_.notify(); }}),
-          outputs_(plan, options, services.style, services.options.out),
+          outputs_(plan, options, services.style, services.handout, services.options.out),
           tally_(options.group_by, options.samples), group_(executor) {}
 
     Task<BatchSummary> run() {
+        if (options_.reports && report::is_converted(services_.options.format)) {
+            co_await require_tool();
+        }
         observer_(
             BatchStarted{plan_.read_as, plan_.folder().path(), plan_.total, plan_.already_done});
         std::ranges::for_each(plan_.warnings, warner());
@@ -92,10 +96,28 @@ public:
         if (!news.empty()) {
             observer_(Notice{news});
         }
+        const std::vector<std::string> warnings =
+            co_await outputs_.add_handout(services_.options, summary);
+        std::ranges::for_each(warnings, warner());
         co_return summary;
     }
 
 private:
+    /// Before any money is spent. A Chinese problem takes a font too.
+    Task<> require_tool() {
+        std::string sample;
+        const std::function<void()> look = [&] {
+            Plan::Cursor cursor(plan_);
+            for (auto item = cursor.next(); item && sample.empty(); item = cursor.next()) {
+                if (&report::words_for(item->problem.text) == &report::chinese()) {
+                    sample = item->problem.text;
+                }
+            }
+        };
+        co_await base::run_blocking(look);
+        co_await solver::require_conversion_tool(services_.options, sample);
+    }
+
     std::function<void(std::string)> warner() {
         return [this](std::string text) { observer_(Notice{std::move(text)}); };
     }

@@ -38,8 +38,13 @@ constexpr auto all_settings = std::to_array<Setting>({
     {"price", "IN,OUT", &Options::price, "Dollars per million tokens"},
 
     {"out", "DIR", &Options::out, "The folder for reports, images and records"},
-    {"format", "md|html", &Options::format, "Markdown reports, or self-contained pages"},
+    {"format", "md|html|tex|pdf|docx|ipynb", &Options::format,
+     "Of reports: Markdown, a page, LaTeX, PDF, Word or a notebook"},
     {"no-code", "", &Options::code, "Leave the code out of reports"},
+    {"answers-only", "", &Options::answers_only,
+     "Write the key: each answer, marked unless verified"},
+    {"pandoc", "PATH", &Options::pandoc, "The Pandoc for tex, docx and ipynb"},
+    {"convert-timeout", "S", &Options::convert_timeout, "Longest time for one of those, or a PDF"},
     {"report-template", "FILE", &Options::report_template, "Your own layout of a report"},
 
     {"no-check", "", &Options::check, "Do not test the answer or the working"},

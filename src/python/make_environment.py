@@ -25,6 +25,16 @@ OLDEST_PYTHON = (3, 10)
 FOR_FORMULAS = ("sympy", "mpmath", "lark", "matplotlib")
 DECIDE_ANSWERS = ("sympy", "mpmath", "lark")
 OTHERS = ("matplotlib", "numpy", "scipy", "pandas")
+# What a module that is added on demand is for, and what to do without it.
+FOR_TABLES = ("read this kind of file", "save the file as CSV or JSON Lines")
+FOR_DOCUMENTS = {
+    "typst": ("make PDFs", "give --format html and print the page"),
+    "pillow": ("put figures in documents", "give --format html"),
+    "pypandoc_binary": (
+        "have Pandoc, since PATH has none of version 2.17 or later",
+        "install Pandoc (sudo apt install pandoc, or brew install pandoc)",
+    ),
+}
 
 
 class Failure(Exception):
@@ -122,11 +132,11 @@ def add_module(folder: Path, module: str, pins: "list[str]") -> None:
     os.umask(0o022)
     lock = os.open(folder, os.O_RDONLY)
     fcntl.flock(lock, fcntl.LOCK_EX)
-    tell(say=f"Installing {pin} with pip, into {folder}, to read this kind of file.")
+    purpose, otherwise = FOR_DOCUMENTS.get(module, FOR_TABLES)
+    tell(say=f"Installing {pin} with pip, into {folder}, to {purpose}.")
     if complaint := complaint_of([*pip_install(folder), pin], lock):
         raise Failure(
-            f"pip said: {gist(complaint)}\nCheck the network and pip's settings, or save the file "
-            "as CSV or JSON Lines."
+            f"pip said: {gist(complaint)}\nCheck the network and pip's settings, or {otherwise}."
         )
 
 

@@ -6,6 +6,7 @@
 #include "engine/model_engine.hpp"
 #include "engine/system_prompt.hpp"
 #include "input/limits.hpp"
+#include "solver/conversion.hpp"
 #include "solver/file_collector.hpp"
 #include "solver/replay/rerun.hpp"
 #include "solver/review.hpp"
@@ -57,6 +58,10 @@ public:
 
     Task<Solution> run() {
         co_await base::with_cleanup(work_or_note_failure(), store_what_there_is());
+        const bool has_report = !solution_.report.empty() || !solution_.report_text.empty();
+        if (wants_handout() && has_report && !failure_) {
+            failure_ = co_await write_handout();
+        }
         if (failure_) {
             throw Error(*failure_, std::make_shared<const Solution>(std::move(solution_)));
         }
@@ -64,6 +69,36 @@ public:
     }
 
 private:
+    [[nodiscard]] bool wants_handout() const { return services_.handout && !in_batch_; }
+
+    /// The solution stands if this fails. Only a cancellation is returned, to be thrown.
+    Task<std::optional<Error>> write_handout() {
+        std::vector<std::string> warnings;
+        std::optional<Error> cancellation;
+        progress_.waiting_for("writing the document");
+        try {
+            // --convert-timeout is its limit.
+            const Seconds no_deadline = Seconds::max();
+            co_await progress_.supervise(
+                base::store_in(warnings, add_handout(solution_, options_, *services_.handout)),
+                no_deadline, options_.heartbeat);
+        } catch (...) {
+            const Error cause = base::to_error(std::current_exception());
+            const Error error = not_converted(cause, options_, solution_.report);
+            if (cause.kind() == ErrorKind::cancelled) {
+                solution_.error = cancellation = cause;
+            } else if (solution_.error) {
+                warnings.emplace_back(error.what());
+            } else {
+                solution_.error = error;
+            }
+        }
+        for (std::string& warning : warnings) {
+            progress_.emit(Notice{std::move(warning)});
+        }
+        co_return cancellation;
+    }
+
     Task<> work_or_note_failure() {
         try {
             co_await progress_.supervise(group_.run(work()), options_.deadline, options_.heartbeat);
@@ -82,6 +117,9 @@ private:
             const std::function<void()> prepare = [this] { prepare_output(layout_); };
             co_await base::run_blocking(prepare);
             services_.output_trusted_until = base::after(Seconds(1));
+        }
+        if (wants_handout() && services_.handout->is_converted()) {
+            co_await require_conversion_tool(options_, solution_.problem);
         }
 
         if (services_.model && engine::uses_local_sandbox(options_, *services_.model)) {

@@ -19,8 +19,9 @@ struct Solver::Services {
 
     Services(const asio::any_io_executor& executor, Options chosen);
 
-    const Options options; ///< Validated, and with the engine decided.
-    report::Style style;
+    const Options options;                ///< Validated, and with the engine decided.
+    report::Style style;                  ///< Of the report that is stored with each record.
+    std::optional<report::Style> handout; ///< Of what is written beside it, if anything.
     engine::Instructions instructions;
     std::vector<engine::Attachment> attachments;
     config::Redactor redactor;

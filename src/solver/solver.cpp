@@ -114,10 +114,13 @@ std::string solver::accepted(const Solver::Services& services, std::string_view 
 }
 
 Solver::Services::Services(const asio::any_io_executor& executor, Options chosen)
-    : options(decided(std::move(chosen))), style(options), instructions(options),
-      attachments(inspected(options.attachments)), redactor(options), workers(executor, options),
-      launcher(std::make_shared<sandbox::Launcher>(executor, options)),
+    : options(decided(std::move(chosen))), style(report::Style::stored_for(options)),
+      instructions(options), attachments(inspected(options.attachments)), redactor(options),
+      workers(executor, options), launcher(std::make_shared<sandbox::Launcher>(executor, options)),
       downloads(std::clamp<std::size_t>(base::descriptor_limit() / 12, 1, 64)) {
+    if (report::wants_handout(options)) {
+        handout.emplace(options);
+    }
     if (options.engine == EngineKind::model) {
         model = model::make_model(executor, options);
         engine::validate_model_options(options, *model);

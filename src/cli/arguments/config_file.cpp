@@ -62,7 +62,8 @@ std::string located(std::string_view name, const std::string& path, const fs::pa
     if (path.starts_with("~/")) {
         return (folder_in("HOME") / path.substr(2)).string();
     }
-    const bool is_on_path = name == "python" && path.find('/') == std::string::npos;
+    const bool is_on_path =
+        base::is_one_of(name, {"python", "pandoc"}) && path.find('/') == std::string::npos;
     return path.empty() || name == "out" || is_on_path ? path
                                                        : (file.parent_path() / path).string();
 }

@@ -78,13 +78,18 @@ Task<Exit> solve_all(BatchOptions batch, const Arguments& arguments, Console& co
     if (summary.stopped) {
         console.err.print("The run was stopped. " + describe(*summary.stopped) + "\n", Style::bad);
     }
-    if (!options.code && !summary.document.empty()) {
+    if (summary.conversion_error) {
+        console.err.print_words(describe(*summary.conversion_error) +
+                                    " The same command tries again, and solves nothing twice.\n",
+                                Style::bad);
+    }
+    if (!options.code && !report::wants_handout(options) && !summary.document.empty()) {
         console.err.print_words(about_students_version(summary.document), Style::dim);
     }
     const std::size_t unfinished =
         summary.failed + summary.incomplete + (batch.only.empty() ? summary.missing : 0);
     if (unfinished == 0 && !summary.stopped) {
-        co_return Exit::success;
+        co_return summary.conversion_error ? Exit::failure : Exit::success;
     }
     console.err.print_words(out_of_room > 0 ? about_cut_off : "");
     if (unfinished == out_of_room && !summary.stopped) {

@@ -10,8 +10,10 @@
 #include "config/providers.hpp"
 #include "interpreter/interpreter.hpp"
 #include "record/layout.hpp"
+#include "report/style.hpp"
 #include "sandbox/remote/providers.hpp"
 #include "sandbox/runtime.hpp"
+#include "solver/conversion.hpp"
 
 #include <mathsolver/sandbox.hpp>
 #include <mathsolver/solver.hpp>
@@ -45,6 +47,8 @@ public:
         }
         output_folder();
         co_await formula_engine();
+        co_await conversion_tool("Pandoc", "docx", "--format tex, docx or ipynb");
+        co_await conversion_tool("Typst", "pdf", "--format pdf");
         co_await local_sandbox();
         if (sandbox::is_remote(options_)) {
             const Finding found = [this](std::string_view subject, std::optional<bool> works,
@@ -122,6 +126,7 @@ private:
         Options options = options_;
         options.engine = EngineKind::formula;
         options.check = true;
+        options.format = ::mathsolver::report::is_converted(options.format) ? "md" : options.format;
         options.out = fs::temp_directory_path() / ("mathsolver-doctor-" + base::random_id());
         co_await base::with_cleanup(try_formula(options), remove_folder(options.out));
     }
@@ -158,15 +163,44 @@ private:
         const fs::path python = cas::find_python(options_);
         const bool can_fix =
             cas::uses_system_python(options_) || python == cas::user_environment() / "bin/python";
-        const auto weaker_without = [&](const char* package) {
-            return "the check proves less. " +
-                   (can_fix ? "Run mathsolver doctor --fix."
-                            : fmt::format("Run {} -m pip install {}.", python.string(), package));
+        const auto remedy_for = [&](const char* package) {
+            return can_fix ? "Run mathsolver doctor --fix."
+                           : fmt::format("Run {} -m pip install {}.", python.string(), package);
         };
-        look_for("python-flint", "flint", weaker_without("python-flint"));
-        look_for("Z3", "z3", weaker_without("z3-solver"));
+        look_for("python-flint", "flint", "the check proves less. " + remedy_for("python-flint"));
+        look_for("Z3", "z3", "the check proves less. " + remedy_for("z3-solver"));
+        look_for("Pint", "pint", "units are not converted. " + remedy_for("Pint"));
         look_for("Giac", "giac",
                  "fewer integrals are solved. Put giac on your PATH: Debian's package is xcas.");
+    }
+
+    /// That it is missing is no fault. --fix installs it if --format asks for it.
+    Task<> conversion_tool(const char* subject, const char* format, const char* users) {
+        Options options = options_;
+        options.format = format;
+        const bool is_wanted = ::mathsolver::report::is_converted(options_.format) &&
+                               (options_.format == "pdf") == (options.format == "pdf");
+        try {
+            if (arguments_.fix && is_wanted) {
+                co_await fetch_conversion_tool(options, console_.err);
+            }
+            const solver::ConversionTool tool = co_await solver::find_conversion_tool(options);
+            if (tool.missing.empty()) {
+                say(subject, State::works, "version " + tool.version);
+            } else if (options.python.empty()) {
+                say(subject, State::absent,
+                    fmt::format("not ready. The first use of {} installs it with pip.", users));
+            } else {
+                say(subject, State::absent,
+                    fmt::format("not ready, and {} needs it. {}", users,
+                                solver::how_to_install(tool.missing, options)));
+            }
+        } catch (const Error& error) {
+            if (error.kind() == ErrorKind::cancelled) {
+                throw;
+            }
+            say(subject, is_wanted ? State::broken : State::absent, describe(error));
+        }
     }
 
     /// The solution if the question was solved. Otherwise it says why not.

@@ -8,7 +8,9 @@
 #include "config/settings.hpp"
 #include "input/byte_source.hpp"
 #include "model/factory.hpp"
+#include "report/style.hpp"
 #include "sandbox/backends.hpp"
+#include "solver/conversion.hpp"
 
 #include <fmt/format.h>
 
@@ -112,6 +114,17 @@ Task<> run_installer(json::value request, Console::Channel& channel) {
                                 end_installer(*installer));
 }
 
+Task<Exit> fetch_tool_and_run(Task<Exit> command, const Options& options, Console& console) {
+    co_await fetch_conversion_tool(options, console.err);
+    co_return co_await std::move(command);
+}
+
+bool converts_a_document(const Arguments& arguments) {
+    return report::is_converted(arguments.options.format) && !arguments.dry_run &&
+           arguments.batch.reports &&
+           base::is_one_of(arguments.command, {"prompt", "solve", "batch", "report"});
+}
+
 } // namespace
 
 Task<> make_python_environment(Setup setup, Console::Channel& channel) {
@@ -145,12 +158,30 @@ Task<Exit> fetch_module(std::string_view module, const Options& options,
     json::object request;
     request["folder"] = cas::find_python(options).parent_path().parent_path().string();
     request["module"] = module;
-    request["requirements"] = base::embedded_file("../scripts/requirements-tables.txt");
+    request["requirements"] = fmt::format(
+        "{}\n{}\n{}", base::embedded_file("../scripts/requirements-tables.txt"),
+        base::embedded_file("../scripts/requirements-handouts.txt"), cas::python_requirements());
     co_await run_installer(std::move(request), channel);
     co_return Exit::success;
 }
 
-Task<Exit> with_python(Task<Exit> command, const Arguments& arguments, Console& console) {
+Task<> fetch_conversion_tool(const Options& options, Console::Channel& channel) {
+    // A Python that the user has named is not ours to change.
+    if (!options.python.empty()) {
+        co_return;
+    }
+    const solver::ConversionTool tool = co_await solver::find_conversion_tool(options);
+    for (const std::string_view package : base::split(tool.missing, ' ')) {
+        if (!package.empty()) {
+            co_await fetch_module(package, options, channel);
+        }
+    }
+}
+
+Task<Exit> with_python(Task<Exit> wanted, const Arguments& arguments, Console& console) {
+    Task<Exit> command = converts_a_document(arguments)
+                             ? fetch_tool_and_run(std::move(wanted), arguments.options, console)
+                             : std::move(wanted);
     if (!needs_python_packages(arguments) || !cas::uses_system_python(arguments.options)) {
         return command;
     }

@@ -1,6 +1,6 @@
-#include "base/async/blocking.hpp"
 #include "cli/commands/commands.hpp"
 #include "report/style.hpp"
+#include "solver/conversion.hpp"
 
 #include <mathsolver/report.hpp>
 
@@ -8,14 +8,21 @@ namespace mathsolver::cli {
 namespace {
 
 Task<Exit> write_reports(const Arguments& arguments, Console& console) {
+    if (report::is_converted(arguments.options.format)) {
+        const std::string any_text;
+        co_await solver::require_conversion_tool(arguments.options, any_text);
+    }
+    const Observer warn = [&console](const Event& event) {
+        if (const auto* notice = std::get_if<Notice>(&event)) {
+            console.err.print("⚠ " + notice->text + "\n", Style::warning);
+        }
+    };
     Exit status = Exit::success;
     for (const std::string& record : arguments.operands) {
+        const std::filesystem::path path = record;
         Solution solution;
-        const std::function<void()> write = [&] {
-            solution = write_report(record, arguments.options);
-        };
         try {
-            co_await base::run_blocking(write);
+            solution = co_await export_report(path, arguments.options, warn);
         } catch (const Error& error) {
             if (error.kind() != ErrorKind::invalid_input) {
                 throw;

@@ -1,5 +1,6 @@
 """Run as `python -I -Xutf8 -c <this text> MODULE`: calls `main` in a module of this package.
 
+A MODULE with a dot is of another package.
 The first line of input is a JSON object of paths and their text, so nothing has to be installed.
 """
 
@@ -24,7 +25,8 @@ def main() -> None:
         file.flush()
         descriptors = "/proc/self/fd/" if sys.platform == "linux" else "/dev/fd/"
         sys.path.insert(0, descriptors + str(file.fileno()))
-        importlib.import_module("mathsolver_bridges." + sys.argv[1]).main()
+        package = "" if "." in sys.argv[1] else "mathsolver_bridges."
+        importlib.import_module(package + sys.argv[1]).main()
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from .conventions import Conventions
 Message = dict[str, Any]
 
 _LONGEST_ERROR = 300
-_OPTIONAL = {"matplotlib": "matplotlib", "flint": "python-flint", "z3": "z3-solver"}
+_OPTIONAL = {"matplotlib": "matplotlib", "flint": "python-flint", "z3": "z3-solver", "pint": "Pint"}
 
 # Modules to import and requests to answer ahead of time. A real request waits for the step that is
 # under way, so each is short, and what every request needs comes first.

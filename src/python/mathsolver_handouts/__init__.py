@@ -1,0 +1,1 @@
+"""Makes LaTeX, PDF, Word and Jupyter documents out of a report. See docs/handouts.md."""
