@@ -48,7 +48,7 @@ def test_each_operation_is_answered_and_a_bad_request_does_not_end_the_worker():
     assert declined["status"] == "declined" and "“prove”" in declined["reason"]
     assert (checked["verdict"], checked["basis"], checked["parts"]) == ("refuted", "proof", [])
     assert graded == {"correct": True, "given": "0.5"}
-    assert " ".join(versions) == "python sympy mpmath lark matplotlib flint z3 giac"
+    assert " ".join(versions) == "python sympy mpmath lark matplotlib flint z3 pint giac"
 
 
 def test_a_stray_print_does_not_reach_the_replies():
