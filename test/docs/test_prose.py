@@ -107,7 +107,7 @@ def test_each_of_those_can_fail(shell, help_text):
     wrong = Page(
         "docs/wrong.md",
         "[a](missing.md) [b](batch.md#missing) `scripts/missing x` `--colour` `MATHSOLVER_COLOUR` "
-        "`mathsolver guess` `mathsolver check --fresh` `doctor --format pdf` "
+        "`mathsolver guess` `mathsolver check --fresh` `doctor --format odt` "
         "`mathsolver sandbox sweep`",
     )
     assert broken_links(wrong) == ["missing.md", "batch.md#missing"]
