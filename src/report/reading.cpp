@@ -26,6 +26,8 @@ constexpr auto wordings = std::to_array<Wording>({
     {"and", ","},
     {"with", ","},
     {"solve", "@solve"},
+    {"general solution of", "@solve"},
+    {"general solution", "@solve"},
     {"factor", "@factor"},
     {"factorise", "@factor"},
     {"factorize", "@factor"},
@@ -45,6 +47,9 @@ constexpr auto wordings = std::to_array<Wording>({
     {"what is", ""},
     {"please", ""},
     {"the", ""},
+    {"following", ""},
+    {"given", ""},
+    {"quadratic equation", ""},
     {"differential equation", ""},
     {"equation", ""},
     {"equations", ""},
@@ -98,9 +103,11 @@ public:
     Terms all() && {
         while (!rest_.empty()) {
             const char c = rest_[0];
-            if (c == '$' || base::is_space(c)) {
-                in_formula_ = in_formula_ != (c == '$');
+            if (base::is_space(c)) {
+                take(1);
+            } else if (c == '$') {
                 take(rest_.starts_with("$$") ? 2 : 1);
+                set_in_formula(!in_formula_);
             } else if (c == '\\') {
                 command();
             } else if (c == '^' || c == '_') {
@@ -127,6 +134,13 @@ private:
         }
     }
 
+    /// Two formulas with nothing between them are a list.
+    void set_in_formula(bool is_in) {
+        add(is_in && terms_.size() == last_formula_end_ ? "," : "");
+        last_formula_end_ = terms_.size();
+        in_formula_ = is_in;
+    }
+
     std::string_view number() {
         const auto run = rest_.substr(0, rest_.find_first_not_of("0123456789."));
         return take(run.find_last_not_of('.') + 1);
@@ -135,7 +149,7 @@ private:
     void command() {
         const auto name = take(1 + std::max<std::size_t>(latex::letters_at(rest_, 1).size(), 1));
         if (base::is_one_of(name, {"\\(", "\\)", "\\[", "\\]"})) {
-            in_formula_ = base::is_one_of(name[1], "([");
+            set_in_formula(base::is_one_of(name[1], "(["));
         } else if (base::is_one_of(name, {"\\dfrac", "\\tfrac"})) {
             add("\\frac");
         } else if (base::is_one_of(name, {"\\leq", "\\geq", "\\neq"})) {
@@ -189,6 +203,7 @@ private:
     std::string_view rest_;
     Terms terms_;
     bool in_formula_ = false;
+    std::size_t last_formula_end_ = 0;
 };
 
 /// `\sin(x)` is `\sin x`, if nothing follows that could be taken for more of the argument.
@@ -197,6 +212,12 @@ bool has_needless_brackets(std::span<const std::string> terms) {
            is_one_letter(terms[2]) && terms[3] == ")" &&
            (terms.size() == 4 || is_function(terms[4]) ||
             base::is_one_of(terms[4], {"+", "-", "=", "<", ">", ")", "}", ",", "d", "for"}));
+}
+
+/// Whether it is `= 1/2`, with nothing after it that could belong to the divisor.
+bool is_lone_fraction(std::span<const std::string> terms) {
+    return terms.size() >= 4 && terms[0] == "=" && base::is_digit(terms[1][0]) && terms[2] == "/" &&
+           base::is_digit(terms[3][0]) && (terms.size() == 4 || terms[4] == ",");
 }
 
 Terms terms_of(std::string_view text) {
@@ -209,6 +230,9 @@ Terms terms_of(std::string_view text) {
     if (std::ranges::count_if(read, is_instruction) == 1 && is_instruction(read.back())) {
         std::ranges::rotate(read, read.end() - 1);
     }
+    const auto is_lead_in = [&](const std::string& term) {
+        return is_instruction(term) || term == "of";
+    };
     Terms terms;
     for (std::span<const std::string> rest = read; !rest.empty(); rest = rest.subspan(1)) {
         if (has_needless_brackets(rest)) {
@@ -216,10 +240,15 @@ Terms terms_of(std::string_view text) {
             rest = rest.subspan(3);
             continue;
         }
+        if (is_lone_fraction(rest)) {
+            terms.insert(terms.end(), {"=", "\\frac", "{", rest[1], "}", "{", rest[3], "}"});
+            rest = rest.subspan(3);
+            continue;
+        }
         const bool is_plain_product = base::is_one_of(rest[0], {"*", "\\cdot"}) &&
                                       rest.size() > 1 && is_one_letter(rest[1]) && !terms.empty() &&
                                       base::is_digit(terms.back()[0]);
-        if (!is_plain_product && !(rest[0] == "," && terms.size() == 1 && terms[0][0] == '@')) {
+        if (!is_plain_product && !(rest[0] == "," && !terms.empty() && is_lead_in(terms.back()))) {
             terms.push_back(rest[0]);
         }
     }
@@ -268,6 +297,19 @@ bool only_names_variables(std::string_view reading, std::string_view opening, co
            terms_of(std::string(reading.substr(0, start)).append(reading.substr(end + 1))) == asked;
 }
 
+/// "For $f$, find the domain." becomes "the domain of $f$". Anything else stays.
+std::string with_subject_last(std::string_view reading) {
+    constexpr std::string_view verb = "$, find ";
+    const auto at = reading.find(verb);
+    if (!reading.starts_with("For $") || at == std::string_view::npos || !reading.ends_with('.')) {
+        return std::string(reading);
+    }
+    reading.remove_suffix(1);
+    return std::string(reading.substr(at + verb.size()))
+        .append(" of ")
+        .append(reading.substr(4, at - 3));
+}
+
 } // namespace
 
 bool repeats_question(std::string_view reading, std::string_view question) {
@@ -275,7 +317,8 @@ bool repeats_question(std::string_view reading, std::string_view question) {
         return false;
     }
     const Terms asked = terms_of(question);
-    return terms_of(reading) == asked || only_names_variables(reading, " for $", asked) ||
+    return terms_of(reading) == asked || terms_of(with_subject_last(reading)) == asked ||
+           only_names_variables(reading, " for $", asked) ||
            only_names_variables(reading, " with respect to $", asked);
 }
 

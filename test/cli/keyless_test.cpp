@@ -91,7 +91,7 @@ TEST_CASE_FIXTURE(TempFolder, "a pipe gets no LaTeX in what a check or a grade s
     for (const auto& [arguments, words] :
          std::vector<std::pair<std::vector<std::string>, std::string>>{
              {{"check", "integrate x^2", "--answer", "\\frac{x^3}{2}"}, "Integrate x² with"},
-             {{"check", "--working", working.string()}, "Line 2: (1/2)"},
+             {{"check", "--working", working.string()}, "Line 2: 1/2 · 6 = 4"},
              {{"grade", rows.string(), "--steps"}, "expected 1/3, given π"},
              {{"batch", rows.string()}, "(expected 1/3)"}}) {
         Program program(keyless_mathsolver_in(*this, arguments));

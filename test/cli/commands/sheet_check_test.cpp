@@ -16,8 +16,8 @@ TEST_CASE("check --sheet finds a wrong answer, and a false line under a right on
         \end{questions})");
     Program program(keyless_mathsolver_in(folder, {"check", "--sheet", "sheet.tex"}));
     CHECK(program.finish() == 1);
-    CHECK(program.out == Has("✓ 1(a): 3x^2 is verified"));
-    CHECK(program.out == Has("✗ 1(b): e^{2x} is refuted"));
+    CHECK(program.out == Has("✓ 1(a): 3x² is verified"));
+    CHECK(program.out == Has("✗ 1(b): e²ˣ is refuted"));
     CHECK(program.out == Has("✗ 2: x = 3 or x = -3 is verified"));
     CHECK(program.out == Has("? 3: unchecked"));
     CHECK(program.out == Has("1 verified, 2 with an error, 1 not known"));

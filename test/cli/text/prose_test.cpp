@@ -151,4 +151,22 @@ TEST_CASE("reports, the terminal and Python tell the same dollars from prices") 
     }
 }
 
+TEST_CASE("emphasis in Chinese needs no spaces, wherever the stream is split") {
+    const std::string_view text = "**验证：**由步骤1**“结论”**得 *注意：*长*宽*高";
+    for (std::size_t first = 0; first <= text.size(); ++first) {
+        CHECK(streamed(text, first, 1) == "«验证：»由步骤1«“结论”»得 «注意：»长*宽*高");
+    }
+}
+
+TEST_CASE("a line is readable whether or not its LaTeX has delimiters") {
+    const auto shown = [](std::string_view line) { return cli::readable_line(line, 100); };
+    CHECK(shown(R"(We have \(\frac{1}{2} \le 6\) apples.)") == "We have 1/2 ≤ 6 apples.");
+    CHECK(shown(R"(&= x^{2} + \pi \\)") == "= x² + π");
+    CHECK(shown(R"($$ \sqrt{2} \le 1)") == "√2 ≤ 1");
+    CHECK(shown(R"(So 3 \le 2 \text{ in the end} holds)") == "So 3 ≤ 2 in the end holds");
+    for (const std::string_view plain : {"- 3 * 2 = 6", "two apples", "$5 and $6", "x^2"}) {
+        CHECK(shown(plain) == plain);
+    }
+}
+
 } // namespace mathsolver::test
