@@ -17,7 +17,7 @@ ROWS = [
     ["tools"],
     ["engine"],
     ["solver"],
-    ["batch"],
+    ["batch", "mcp"],
     ["cli"],
 ]
 ROW_OF = {folder: number for number, row in enumerate(ROWS) for folder in row}

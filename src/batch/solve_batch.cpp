@@ -30,6 +30,8 @@ void validate(const BatchOptions& batch, const Solver::Services& services) {
         }
     };
     validate_alone(batch);
+    require(options.store, "A batch keeps its journal and its results in the output folder. Turn "
+                           "Options::store on, or solve each problem by itself.");
     require(!batch.budget || has_price(services),
             "The price of this model is not known, so --budget cannot be kept. Give --price "
             "IN,OUT, or leave it out.");

@@ -17,10 +17,10 @@ namespace {
 Task<Exit> start_command(const Arguments& arguments, Console& console) {
     using Command = Task<Exit> (*)(const Arguments&, Console&);
     static const std::map<std::string_view, Command> by_name{
-        {"prompt", prompt_command},  {"solve", solve_command},     {"batch", batch_command},
-        {"check", check_command},    {"grade", grade_command},     {"verify", verify_command},
-        {"report", report_command},  {"sandbox", sandbox_command}, {"doctor", doctor_command},
-        {"compare", compare_command}};
+        {"prompt", prompt_command},   {"solve", solve_command},     {"batch", batch_command},
+        {"check", check_command},     {"grade", grade_command},     {"verify", verify_command},
+        {"report", report_command},   {"sandbox", sandbox_command}, {"doctor", doctor_command},
+        {"compare", compare_command}, {"mcp", mcp_command}};
     return with_python(by_name.at(arguments.command)(arguments, console), arguments, console);
 }
 

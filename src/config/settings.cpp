@@ -268,6 +268,7 @@ std::string value_text(const Setting& setting, const Options& options) {
 
 void validate(const Options& options) {
     static constexpr Setting heartbeat{"heartbeat", "S", &Options::heartbeat, ""};
+    static constexpr Setting file_memory{"file_memory", "MIB", &Options::file_memory, "", 0};
     Options scratch;
     const auto check = [&](const Setting& setting) {
         apply(setting, value_text(setting, options), fmt::format("The option {}", setting.name),
@@ -275,6 +276,11 @@ void validate(const Options& options) {
     };
     std::ranges::for_each(all_settings, check);
     check(heartbeat);
+    check(file_memory);
+    if (!options.store && !base::is_one_of(options.format, {"md", "html"})) {
+        throw Error(ErrorKind::invalid_input, "A report that is not stored can only be md or html. "
+                                              "Choose one of them, or turn Options::store on.");
+    }
 }
 
 bool can_reach_a_model(const Options& options) {

@@ -56,10 +56,9 @@ private:
     void decline(const std::string& reason) {
         job_.solution.status = Status::declined;
         job_.solution.error.emplace(
-            ErrorKind::declined,
-            reason + (reason.ends_with('.') || reason.ends_with('?') ? "" : ".") +
-                " A model can answer what the formula engine cannot: set ANTHROPIC_API_KEY, or "
-                "choose a --provider, and leave --engine at auto.");
+            ErrorKind::declined, reason +
+                                     (reason.ends_with('.') || reason.ends_with('?') ? "" : ".") +
+                                     std::string(advice_to_ask_a_model));
     }
 
     Job job_;

@@ -62,7 +62,7 @@ fs::path Layout::record() const {
     return out_ / "records" / (stem_ + ".json");
 }
 
-fs::path Layout::file(std::string_view untrusted_name, std::string_view signature) const {
+std::string safe_file_name(std::string_view untrusted_name, std::string_view signature) {
     std::string stem(untrusted_name.substr(untrusted_name.find_last_of("/\\") + 1));
     std::string extension = extension_from(signature);
     if (const auto dot = stem.rfind('.'); dot != std::string::npos) {
@@ -74,7 +74,11 @@ fs::path Layout::file(std::string_view untrusted_name, std::string_view signatur
         }
     }
     std::ranges::replace(stem, '.', '_');
-    const fs::path name = file_prefix_ + safe_name(stem, "file") + extension;
+    return safe_name(stem, "file") + extension;
+}
+
+fs::path Layout::file(std::string_view untrusted_name, std::string_view signature) const {
+    const fs::path name = file_prefix_ + safe_file_name(untrusted_name, signature);
     return out_ / (is_image(name) ? "images" : "files") / name;
 }
 

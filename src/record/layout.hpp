@@ -18,7 +18,7 @@ public:
     [[nodiscard]] std::filesystem::path report() const;
     [[nodiscard]] std::filesystem::path record() const;
 
-    /// For a file that somebody else named. Its first bytes supply a missing image extension.
+    /// For a file that somebody else named: see safe_file_name().
     [[nodiscard]] std::filesystem::path file(std::string_view untrusted_name,
                                              std::string_view signature) const;
 
@@ -27,6 +27,9 @@ private:
     std::string file_prefix_;
     std::string stem_;
 };
+
+/// The file's first bytes supply a missing image extension.
+std::string safe_file_name(std::string_view untrusted_name, std::string_view signature);
 
 bool is_image(const std::filesystem::path& path);
 

@@ -87,17 +87,17 @@ void write_members(base::JsonWriter& out, const Solution& solution, const fs::pa
     out.name("check").value(check_json(solution.check));
     out.name("runs").open('[');
     for (const Run& run : solution.runs) {
-        out.open('{').name("language").text(run.language).name("code").text(run.code);
-        out.name("output").text(run.output).name("exit_code").value(or_null(run.exit_code));
-        out.close('}');
+        write_run(out, run);
     }
     out.close(']').name("files").open('[');
     for (const File& file : solution.files) {
-        out.open('{').name("name").text(file.name).name("path").value(path_json(file.path, folder));
-        out.name("error").value(or_null(file.error)).close('}');
+        write_file(out, file, folder);
     }
     out.close(']');
     out.name("report").value(path_json(solution.report, folder));
+    if (!solution.report_text.empty()) {
+        out.name("report_text").text(solution.report_text);
+    }
     out.name("record").value(path_json(record, folder));
     out.name("usage").value(usage_json(solution.usage));
     out.name("cost_usd").value(rounded(solution.cost_usd, 1e8));
@@ -109,6 +109,21 @@ void write_members(base::JsonWriter& out, const Solution& solution, const fs::pa
 }
 
 } // namespace
+
+void record::write_run(base::JsonWriter& out, const Run& run) {
+    out.open('{').name("language").text(run.language).name("code").text(run.code);
+    out.name("output").text(run.output).name("exit_code").value(or_null(run.exit_code));
+    out.close('}');
+}
+
+void record::write_file(base::JsonWriter& out, const File& file, const fs::path& folder) {
+    out.open('{').name("name").text(file.name).name("path").value(path_json(file.path, folder));
+    out.name("error").value(or_null(file.error));
+    if (file.content) {
+        out.name("base64").text(base::to_base64(*file.content));
+    }
+    out.close('}');
+}
 
 void record::write_result(base::JsonWriter& out, const Solution& solution, const fs::path& folder,
                           const Scoring& scoring) {

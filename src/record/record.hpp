@@ -23,6 +23,9 @@ json::value check_json(const Check& check);
 json::value steps_json(const std::optional<StepCheck>& steps);
 json::value usage_json(const Usage& usage);
 
+void write_run(base::JsonWriter& out, const Run& run);
+void write_file(base::JsonWriter& out, const File& file, const std::filesystem::path& folder);
+
 /// What only a batch knows of a result.
 struct Scoring {
     std::optional<std::string> expected;

@@ -49,6 +49,11 @@ std::size_t own_title_size(std::string_view text) {
     return is_title ? line.size() : 0;
 }
 
+/// For a file in memory, the name that it would have been given, which tells its type.
+fs::path path_of(const File& file) {
+    return file.content ? fs::path(record::safe_file_name(file.name, *file.content)) : file.path;
+}
+
 class Sections {
 public:
     Sections(const Solution& solution, const SectionOptions& section_options, const Place& place)
@@ -182,14 +187,20 @@ private:
         return out;
     }
 
+    /// A file in memory goes by its name, as one segment, so that no name can lead elsewhere.
+    [[nodiscard]] std::string link_to(const File& file) const {
+        return file.content ? base::percent_encoded(file.name, "._-", base::NonAscii::kept)
+                            : link_from(place_, file.path);
+    }
+
     void add_file(const File& file) {
         const auto name = markup_.name(file.name);
-        const auto ending = file.path.extension().string();
+        const auto ending = path_of(file).extension().string();
         if (!section_options_.code && base::is_one_of(ending, {".py", ".ipynb", ".sh", ".js"})) {
             return;
         }
         if (!file.error && !markup_.html) {
-            saved_files_[file.name] = link_from(place_, file.path);
+            saved_files_[file.name] = link_to(file);
         }
         if (file.error) {
             files_.push_back(name + " " +
@@ -197,38 +208,39 @@ private:
                                       section_options_.code ? markup_.phrase(*file.error) : ""));
         } else if (markup_.html) {
             embed(file, name);
-        } else if (record::is_image(file.path)) {
-            add_figure(file, link_from(place_, file.path));
+        } else if (record::is_image(path_of(file))) {
+            add_figure(file, link_to(file));
         } else {
-            files_.push_back(markup_.link(file.name, link_from(place_, file.path)));
+            files_.push_back(markup_.link(file.name, link_to(file)));
         }
     }
 
     void embed(const File& file, const std::string& name) {
         std::error_code error;
-        if (!is_generated(file.path, place_.out)) {
+        if (!file.content && !is_generated(file.path, place_.out)) {
             files_.push_back(name + " " + markup_.strong(words_.not_in_folder));
             return;
         }
-        if (fs::file_size(file.path, error) > room_) {
-            files_.push_back(markup_.link(file.name, link_from(place_, file.path)) + " " +
+        if ((file.content ? file.content->size() : fs::file_size(file.path, error)) > room_) {
+            files_.push_back(markup_.link(file.name, link_to(file)) + " " +
                              std::string(words_.too_large));
             return;
         }
         std::string bytes;
         try {
-            bytes = base::read_part(file.path, "the file", 0, room_);
+            bytes = file.content ? *file.content : base::read_part(file.path, "the file", 0, room_);
         } catch (const Error& unreadable) {
             files_.push_back(name + ". " + markup_.name(unreadable.what()));
             return;
         }
         room_ -= bytes.size();
-        const auto data = "data:" + media_type(file.path) + ";base64," + base::to_base64(bytes);
-        if (record::is_image(file.path)) {
+        const auto path = path_of(file);
+        const auto data = "data:" + media_type(path) + ";base64," + base::to_base64(bytes);
+        if (record::is_image(path)) {
             add_figure(file, data);
         } else {
             files_.push_back(fmt::format(R"(<a download="{}" href="{}">{}</a>)",
-                                         markup_.name(file.path.filename().string()), data, name));
+                                         markup_.name(path.filename().string()), data, name));
         }
     }
 

@@ -40,6 +40,10 @@ public:
             throw Error(ErrorKind::invalid_input, "This conversation has begun. Resume the saved "
                                                   "one in a new Conversation.");
         }
+        if (path.empty() && !services_->options.store) {
+            throw Error(ErrorKind::invalid_input, "Options::store is off, so there is no latest "
+                                                  "conversation. Name the file to resume.");
+        }
         solver::ConversationFile opened;
         solver::SavedConversation stored;
         const std::function<void()> read = [&] {
@@ -82,10 +86,21 @@ public:
         }
     }
 
+    [[nodiscard]] const asio::any_io_executor& executor() const { return services_->executor; }
+
     solver::SavedConversation saved;
     solver::ConversationFile file;
 
 private:
+    static Solution without_bulk(Solution solution) {
+        solution.messages.clear();
+        std::string().swap(solution.report_text);
+        for (File& one : solution.files) {
+            one.content.reset();
+        }
+        return solution;
+    }
+
     bool restore_state(const solver::SavedConversation& from) {
         state_.reset();
         const auto& model = services_->model;
@@ -97,7 +112,7 @@ private:
                               (options_.sandbox.empty() && !options_.make_sandbox &&
                                engine::place_of(options_, *model) == sandbox::Place::ours);
         // Keeping a local sandbox costs nothing, and whoever resumes then finds its files.
-        if (is_local && options_.sandbox_name.empty()) {
+        if (is_local && options_.sandbox_name.empty() && options_.store) {
             options_.sandbox_name = "conversation-" + from.id;
             if (options_.sandbox_ttl == Seconds::zero()) {
                 options_.sandbox_ttl = std::chrono::days(1);
@@ -114,7 +129,7 @@ private:
         request.conversation = state_ ? &*state_ : nullptr;
         const std::size_t asked = state_ ? state_->questions.size() : 0;
         const auto note = [&](const Solution& result) {
-            saved.solutions.emplace_back(result).messages.clear();
+            saved.solutions.push_back(without_bulk(result));
             // After a transient failure the files go with the next try.
             const auto kind = result.error ? result.error->kind() : ErrorKind::declined;
             if ((state_ && state_->questions.size() > asked) || kind == ErrorKind::declined ||
@@ -136,7 +151,8 @@ private:
     Task<> save_if_longer_than(std::size_t earlier, Observer observer) {
         // One in which nothing has been answered must not hide the last real one from resume().
         const auto is_stored = [](const Solution& solution) { return !solution.record.empty(); };
-        if (saved.solutions.size() == earlier || std::ranges::none_of(saved.solutions, is_stored)) {
+        if (!services_->options.store || saved.solutions.size() == earlier ||
+            std::ranges::none_of(saved.solutions, is_stored)) {
             co_return;
         }
         if (state_) {
@@ -181,6 +197,10 @@ Task<> close_regardless(Conversation::State::Self state, Observer observer) {
 
 Conversation::Conversation(const Solver& solver)
     : state_(std::make_shared<State>(Solver::Services::of(solver))) {}
+
+Conversation::executor_type Conversation::get_executor() const noexcept {
+    return state_->executor();
+}
 
 Task<> Conversation::resume() {
     return resume({});

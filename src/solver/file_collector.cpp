@@ -57,13 +57,34 @@ std::vector<std::string> FileCollector::origins_of_saved() const {
     return origins;
 }
 
+Task<> FileCollector::write_to_disk(File& file, const Fetch& fetch) {
+    const auto place = co_await places_.acquire();
+    base::FileWriter writer(layout_.root());
+    co_await fetch(writer, file.name);
+    file.path = co_await writer.publish_near(layout_.file(file.name, writer.signature()));
+}
+
+/// One at a time: a file that will prove too large must not take the room of another meanwhile.
+Task<> FileCollector::keep_in_memory(File& file, const Fetch& fetch) {
+    const auto turn = co_await memory_.acquire();
+    const auto place = co_await places_.acquire();
+    std::uint64_t room = static_cast<std::uint64_t>(options_.file_memory) << 20U;
+    for (const auto& entry : entries_) {
+        room -= entry->file.content ? entry->file.content->size() : 0;
+    }
+    auto writer = base::FileWriter::in_memory(room);
+    co_await fetch(writer, file.name);
+    file.content = writer.take();
+}
+
 Task<> FileCollector::save(std::shared_ptr<Entry> entry, Fetch fetch) {
     File& file = entry->file;
     try {
-        const auto place = co_await places_.acquire();
-        base::FileWriter writer(layout_.root());
-        co_await fetch(writer, file.name);
-        file.path = co_await writer.publish_near(layout_.file(file.name, writer.signature()));
+        if (options_.store) {
+            co_await write_to_disk(file, fetch);
+        } else {
+            co_await keep_in_memory(file, fetch);
+        }
         file.error.reset();
     } catch (const std::exception&) {
         const Error error = base::to_error(std::current_exception());

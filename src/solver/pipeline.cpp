@@ -6,6 +6,7 @@
 #include "engine/model_engine.hpp"
 #include "engine/system_prompt.hpp"
 #include "input/limits.hpp"
+#include "report/report.hpp"
 #include "solver/conversion.hpp"
 #include "solver/file_collector.hpp"
 #include "solver/replay/rerun.hpp"
@@ -23,8 +24,9 @@ public:
           progress_(std::move(observer), std::move(request.warn_of_leftover)),
           layout_(options_.out, request.question, std::chrono::system_clock::now(),
                   request.batch_id),
-          group_(executor), files_(group_, services.downloads, layout_, progress_),
-          replies_(request.replies), in_batch_(!request.batch_id.empty()), stores_(request.stores) {
+          group_(executor), files_(group_, services.downloads, layout_, progress_, options_),
+          replies_(request.replies), in_batch_(!request.batch_id.empty()),
+          stores_(request.stores && options_.store) {
         solution_.id = in_batch_ ? request.batch_id : base::random_id();
         solution_.problem = std::move(request.question);
         solution_.engine = options_.engine;
@@ -203,9 +205,14 @@ private:
             co_return;
         }
         const std::function<void()> write = [this] { store(solution_, layout_, services_.style); };
+        const std::function<void()> render = [this] {
+            solution_.report_text = report::render_report(solution_, services_.style, {});
+        };
         try {
             if (stores_) {
                 co_await base::run_blocking(write);
+            } else if (!options_.store) {
+                co_await base::run_blocking(render);
             }
         } catch (const Error& error) {
             if (!failure_) {

@@ -17,8 +17,9 @@ namespace mathsolver {
 struct Solver::Services {
     static const std::shared_ptr<Services>& of(const Solver& solver) { return solver.services_; }
 
-    Services(const asio::any_io_executor& executor, Options chosen);
+    Services(asio::any_io_executor runner, Options chosen);
 
+    const asio::any_io_executor executor;
     const Options options;                ///< Validated, and with the engine decided.
     report::Style style;                  ///< Of the report that is stored with each record.
     std::optional<report::Style> handout; ///< Of what is written beside it, if anything.

@@ -113,10 +113,11 @@ std::string solver::accepted(const Solver::Services& services, std::string_view 
     return services.redactor.redact(text);
 }
 
-Solver::Services::Services(const asio::any_io_executor& executor, Options chosen)
-    : options(decided(std::move(chosen))), style(report::Style::stored_for(options)),
-      instructions(options), attachments(inspected(options.attachments)), redactor(options),
-      workers(executor, options), launcher(std::make_shared<sandbox::Launcher>(executor, options)),
+Solver::Services::Services(asio::any_io_executor runner, Options chosen)
+    : executor(std::move(runner)), options(decided(std::move(chosen))),
+      style(report::Style::stored_for(options)), instructions(options),
+      attachments(inspected(options.attachments)), redactor(options), workers(executor, options),
+      launcher(std::make_shared<sandbox::Launcher>(executor, options)),
       downloads(std::clamp<std::size_t>(base::descriptor_limit() / 12, 1, 64)) {
     if (report::wants_handout(options)) {
         handout.emplace(options);
@@ -137,6 +138,10 @@ Solver::Solver(const asio::any_io_executor& executor, Options options) {
     } catch (...) {
         throw base::to_error(std::current_exception());
     }
+}
+
+Solver::executor_type Solver::get_executor() const noexcept {
+    return services_->executor;
 }
 
 EngineKind Solver::engine() const {

@@ -28,10 +28,12 @@ Pieces split_up(std::string_view bytes) {
 
 const std::map<std::string, void (*)(std::string_view)>& targets() {
     static const std::map<std::string, void (*)(std::string_view)> all{
-        {"sse", check_sse},           {"message", check_message},     {"framing", check_framing},
-        {"problems", check_problems}, {"report", check_report},       {"terminal", check_terminal},
-        {"small", check_small},       {"responses", check_responses}, {"gemini", check_gemini},
-        {"chat", check_chat}};
+        {"sse", check_sse},         {"message", check_message},
+        {"framing", check_framing}, {"problems", check_problems},
+        {"report", check_report},   {"terminal", check_terminal},
+        {"small", check_small},     {"responses", check_responses},
+        {"gemini", check_gemini},   {"chat", check_chat},
+        {"mcp", check_mcp}};
     return all;
 }
 

@@ -51,6 +51,7 @@ void check_chat(std::string_view bytes);
 void check_responses(std::string_view bytes);
 void check_gemini(std::string_view bytes);
 void check_framing(std::string_view bytes);
+void check_mcp(std::string_view bytes);
 void check_problems(std::string_view bytes);
 void check_report(std::string_view bytes);
 void check_terminal(std::string_view bytes);

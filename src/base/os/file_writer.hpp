@@ -12,6 +12,9 @@ class FileWriter {
 public:
     explicit FileWriter(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
+    /// One that never touches the disk. append() throws Error rather than hold more than `limit`.
+    static FileWriter in_memory(std::uint64_t limit);
+
     Task<> append(std::string_view bytes);
 
     /// Forgets what was appended.
@@ -22,6 +25,9 @@ public:
 
     /// See AtomicFile::publish_over.
     Task<> publish_over(std::filesystem::path path);
+
+    /// For one in memory, in place of publishing.
+    std::string take();
 
     [[nodiscard]] std::uint64_t size() const { return size_; }
 
@@ -36,6 +42,7 @@ private:
     std::string buffer_;
     std::string signature_;
     std::uint64_t size_ = 0;
+    std::optional<std::uint64_t> memory_limit_;
 };
 
 } // namespace mathsolver::base

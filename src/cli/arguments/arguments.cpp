@@ -167,7 +167,8 @@ void add_batch_options(CLI::App& app, Arguments& arguments) {
     option("--jobs", "N", batch.jobs, "Problems in flight")
         ->default_str("8")
         ->envname("MATHSOLVER_JOBS")
-        ->check(CLI::Range(1, 1'000'000));
+        ->check(CLI::Range(1, 1'000'000))
+        ->group(only_for("batch and mcp"));
     option("--samples", "K", batch.samples, "Tries of each, for pass@k and a majority vote")
         ->default_str("1");
     option("--budget", "USD", batch.budget, "Start no more problems once this is spent")
@@ -225,9 +226,12 @@ void take_command(const CLI::App& app, Arguments& arguments) {
         operands.erase(operands.begin());
     }
     for (const auto* option : app.get_options()) {
+        if (option->count() == 0 || from_environment(*option)) {
+            continue;
+        }
+        arguments.flags.insert(option->get_name());
         const auto& group = option->get_group();
-        if (option->count() > 0 && !from_environment(*option) && group.starts_with(only_for("")) &&
-            group.find(arguments.command) == std::string::npos) {
+        if (group.starts_with(only_for("")) && group.find(arguments.command) == std::string::npos) {
             bad_usage(fmt::format("{} is only {}", option->get_name(), base::to_lower(group)));
         }
     }

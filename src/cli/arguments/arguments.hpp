@@ -4,6 +4,7 @@
 #include <mathsolver/options.hpp>
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ struct Arguments {
     std::string command; ///< `prompt` if none is given, nor a question.
     std::vector<std::string> operands;
     Options options;
+    std::set<std::string> flags; ///< The names of those that were given, as in `--model`.
     bool json = false;
     bool verbose = false;
     bool approve = false;

@@ -24,6 +24,9 @@ constexpr auto all_commands = std::to_array<CommandEntry>({
     {"verify", "verify RECORD", "Run a solution's code again, and compare"},
     {"report", "report RECORD...", "Render stored solutions again"},
     {"sandbox", "sandbox ACTION", "exec, upload, download, list or delete"},
+    {"mcp", "mcp [--model ID] [--out DIR]",
+     "Serve solve, check and grade to Claude Code, Cursor and other MCP hosts; only these flags "
+     "make it ask a model or store files"},
     {"doctor", "doctor [--live] [--fix]", "Say what works, and how to mend the rest"},
 });
 

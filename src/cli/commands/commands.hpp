@@ -28,6 +28,7 @@ Task<Exit> grade_command(const Arguments& arguments, Console& console);
 Task<Exit> verify_command(const Arguments& arguments, Console& console);
 Task<Exit> sandbox_command(const Arguments& arguments, Console& console);
 Task<Exit> doctor_command(const Arguments& arguments, Console& console);
+Task<Exit> mcp_command(const Arguments& arguments, Console& console);
 
 Task<Exit> check_sheet_command(const Arguments& arguments, Console& console);
 
