@@ -26,6 +26,12 @@ while [ "$1" != -- ]; do shift; done
 cd && ln -sfn "$VENV" mathsolver && exec sh -c "$3"
 """
 CHROMIUM = 'test -f "$4" && /usr/bin/chromium --no-sandbox "$@" && test -s solution.pdf'
+MCP_PING = '{"jsonrpc":"2.0","id":1,"method":"ping"}'
+CLAUDE = f"""
+while [ "$1" != -- ]; do shift; done
+shift
+echo '{MCP_PING}' | "$@" | grep -q result
+"""
 NEEDS_ACCOUNT = "It needs an account at the provider"
 READS_DOCKERFILE = "test -f Dockerfile"
 
@@ -49,6 +55,7 @@ PROGRAMS = {
     "podman": StandIn("test/sandbox/cli_bridges_test.cpp runs the page's program on it", PODMAN),
     "ssh": StandIn("test/sandbox/cli_bridges_test.cpp uses a real sshd", SSH),
     "chromium": StandIn("It is the real one, with the flag that it needs under root", CHROMIUM),
+    "claude": StandIn("It needs an account. This starts the server that it is given", CLAUDE),
     "docker": StandIn("Its base image is in a registry", READS_DOCKERFILE),
     "e2b": StandIn(NEEDS_ACCOUNT, READS_DOCKERFILE),
     "daytona": StandIn(NEEDS_ACCOUNT, READS_DOCKERFILE),

@@ -9,7 +9,7 @@ from unittest import mock
 import pytest
 from pages import ROOT, Page, all_pages
 from shell import require, run_block
-from stand_ins import MODULES, PROGRAMS
+from stand_ins import MCP_PING, MODULES, PROGRAMS
 
 BLOCKS = [block for page in all_pages() for block in page.blocks()]
 # Files that other tests build and run.
@@ -30,6 +30,13 @@ def load_config(block, shell):
     files = {"~/.config/mathsolver/config.toml": block.text}
     found = shell.outputs([KEY, 'mathsolver "Why?" --json --no-check 2>/dev/null'], files)[1]
     assert f'model = "{json.loads(found)["model"]}"' in block.text
+
+
+def start_mcp_server(block, shell):
+    [server] = json.loads(block.text)["mcpServers"].values()
+    command = " ".join([server["command"], *server["args"]])
+    [reply] = shell.outputs([f"echo '{MCP_PING}' | {command} 2>/dev/null"])
+    assert json.loads(reply)["result"] == {}
 
 
 def find_in_built_file(block, _):
@@ -110,6 +117,7 @@ EXERCISES = {
     "sh": run_block,
     "console": run_block,
     "toml": load_config,
+    "json": start_mcp_server,
     "text": find_its_commands,
     "cpp": find_in_built_file,
     "cmake": find_in_built_file,
