@@ -53,6 +53,12 @@ class HeldReply(BaseHTTPRequestHandler):
 
     def do_POST(self):
         self.server.asked.put(json.loads(self.rfile.read(int(self.headers["content-length"]))))
+        try:
+            self.reply()
+        except ConnectionError:
+            self.server.left.put(True)
+
+    def reply(self):
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
         self.end_headers()
@@ -61,8 +67,7 @@ class HeldReply(BaseHTTPRequestHandler):
         self.event("content_block_delta", index=0, delta={"type": "text_delta", "text": "It is "})
         while not self.server.may_answer.is_set():
             if select.select([self.connection], [], [], 0.02)[0]:
-                self.server.left.put(True)
-                return
+                raise ConnectionResetError
         self.event(
             "content_block_delta", index=0, delta={"type": "text_delta", "text": r"\boxed{4}"}
         )

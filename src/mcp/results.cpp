@@ -59,14 +59,8 @@ std::string working_summary(const StepCheck& steps) {
     return text;
 }
 
-/// The parts' verdicts and the false lines.
-std::string findings_text(const Check& check) {
+std::string false_lines_text(const Check& check) {
     std::string text;
-    for (const PartCheck& part : check.parts) {
-        add_paragraph(text,
-                      fmt::format("Part {}: {}. {}", part.label,
-                                  record::verdict_text(part.verdict, part.basis), part.detail));
-    }
     const auto lines = check.steps ? check.steps->false_lines : std::vector<FalseLine>();
     for (std::size_t i = 0; i < std::min(lines.size(), most_false_lines); ++i) {
         add_paragraph(text, fmt::format("Line {} is false: {}\n{}", lines[i].line,
@@ -151,15 +145,19 @@ struct ListedFiles {
     std::string text;
 };
 
+bool has_no_answer(const Solution& solution) {
+    return !solution.answer && solution.check.verdict == Verdict::unchecked;
+}
+
 std::string solve_summary(const Solution& solution) {
     if (solution.status != Status::solved) {
         return fmt::format("Not solved ({}). {}", to_string(solution.status),
                            solution.error ? error_text(*solution.error) : "");
     }
-    const bool has_no_answer = !solution.answer && solution.check.verdict == Verdict::unchecked;
-    std::string summary = has_no_answer ? "Verdict: unchecked. There is no final answer to test, "
-                                          "as with a plot or a proof."
-                                        : verdict_summary(solution.check);
+    std::string summary = has_no_answer(solution)
+                              ? "Verdict: unchecked. There is no final answer to test, "
+                                "as with a plot or a proof."
+                              : verdict_summary(solution.check);
     if (record::has_false_line(solution.check)) {
         summary += " " + working_summary(*solution.check.steps);
     }
@@ -187,11 +185,11 @@ CallResult solve_result(const Solution& solution, const std::vector<std::string>
             "Answer: " + (solution.answer_text.empty() ? *solution.answer : solution.answer_text);
     }
     add_paragraph(text, summary);
-    if (solution.status == Status::solved) {
+    if (solution.status == Status::solved && !has_no_answer(solution)) {
         add_paragraph(text, solution.check.detail);
     }
-    add_paragraph(text, findings_text(solution.check));
-    if (!solution.interpretation.empty()) {
+    add_paragraph(text, false_lines_text(solution.check));
+    if (!solution.interpretation.empty() && !text.ends_with(solution.interpretation)) {
         add_paragraph(text, "Interpreted as: " + solution.interpretation);
     }
     json::array warnings;
@@ -201,7 +199,7 @@ CallResult solve_result(const Solution& solution, const std::vector<std::string>
     }
     add_paragraph(text, files.text);
     add_paragraph(text, solution.report.empty() ? "" : "Report: " + solution.report.string());
-    add_paragraph(text, working.empty() ? "" : "Working:\n\n" + working);
+    add_paragraph(text, working);
 
     json::object fields = verdict_fields(summary, solution.check);
     fields["status"] = to_string(solution.status);
@@ -228,6 +226,9 @@ CallResult check_result(const std::optional<Check>& of_answer,
                         const std::optional<Check>& of_working) {
     Check check = of_answer ? *of_answer : *of_working;
     std::string summary = of_answer ? verdict_summary(check) : "";
+    if (of_answer && check.verdict == Verdict::unchecked) {
+        summary += " If something could not be read, write it as plain formulas and try again.";
+    }
     if (of_working) {
         check.steps = of_working->steps;
         summary += of_answer ? " " : "";
@@ -240,7 +241,7 @@ CallResult check_result(const std::optional<Check>& of_answer,
     }
     std::string text = summary;
     add_paragraph(text, of_answer ? check.detail : "");
-    add_paragraph(text, findings_text(check));
+    add_paragraph(text, false_lines_text(check));
     return with_text(text, verdict_fields(summary, check));
 }
 

@@ -68,8 +68,8 @@ json::object unreadable(const Frame& frame) {
     finder.feed(frame.text);
     const std::string problem =
         base::is_utf8(frame.text)
-            ? fmt::format("The line is not JSON, or is nested more than {} levels deep. Send one "
-                          "JSON-RPC message a line.",
+            ? fmt::format("The line is not JSON, has half a surrogate pair, or is nested more than "
+                          "{} levels deep. Send one JSON-RPC message a line.",
                           base::max_json_depth)
             : "The line is not UTF-8. Send it as UTF-8.";
     return error_response(finder.id(), {Code::parse_error, problem});

@@ -183,3 +183,16 @@ def test_bad_usage(start, flags, complaint):
     output, errors = server.communicate(b"")
     assert (server.returncode, output) == (2, b"")
     assert complaint in errors.decode()
+
+
+@pytest.mark.parametrize(
+    ("redirection", "status", "complaint"),
+    [("<&-", 2, "is closed"), ("<.", 2, "cannot be read"), (">/dev/full", 1, "cannot be written")],
+)
+def test_unusable_descriptors(built, environment, redirection, status, complaint):
+    command = ["sh", "-c", f'exec "$0" mcp {redirection}', built("mathsolver")]
+    done = subprocess.run(
+        command, env=environment, input=request(1, "ping"), capture_output=True, timeout=PATIENCE
+    )
+    assert done.returncode == status
+    assert complaint in done.stderr.decode()

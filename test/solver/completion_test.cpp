@@ -190,7 +190,7 @@ TEST_CASE_FIXTURE(OnOtherThreads, "threads start and cancel calls, while and aft
     const auto start_and_cancel = [&] {
         for (int round = 0; round < 12; ++round) {
             asio::cancellation_signal signal;
-            const auto token = asio::bind_cancellation_slot(signal.slot(), asio::use_future);
+            auto token = asio::bind_cancellation_slot(signal.slot(), asio::use_future);
             const auto result = solver.async_solve(round % 3 == 0 ? "" : "Why?", token).share();
             std::ignore = result.wait_for(std::chrono::milliseconds(round * round));
             do {

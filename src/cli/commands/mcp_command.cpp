@@ -2,6 +2,7 @@
 #include "cli/commands/python_setup.hpp"
 #include "mcp/server.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -61,6 +62,11 @@ Task<Exit> mcp_command(const Arguments& arguments, Console& console) {
     if (!arguments.operands.empty()) {
         throw Error(ErrorKind::invalid_input, "mcp takes no question: its client sends them. See "
                                               "mathsolver --help.");
+    }
+    // The next descriptor that we opened would take the place of a closed one.
+    if (::fcntl(STDIN_FILENO, F_GETFD) < 0 || ::fcntl(STDOUT_FILENO, F_GETFD) < 0) {
+        throw Error(ErrorKind::invalid_input,
+                    "Standard input or output is closed. Have an MCP host start this command.");
     }
     const Options options = options_for_host(arguments);
 
