@@ -48,7 +48,8 @@ std::optional<ErrorKind> kind_of_failure(const std::shared_future<T>& result) {
 Task<std::string> ask_twice_from_afar(Conversation conversation, std::thread::id home) {
     const Solution first = co_await conversation.async_ask("One?", asio::use_awaitable);
     CHECK(std::this_thread::get_id() == home);
-    const Solution second = co_await conversation.async_ask("Two?", asio::deferred);
+    auto deferred = conversation.async_ask("Two?", asio::deferred);
+    const Solution second = co_await std::move(deferred)(asio::use_awaitable);
     co_await conversation.async_close(asio::use_awaitable);
     CHECK(std::this_thread::get_id() == home);
     co_return first.text + second.text;
