@@ -83,7 +83,7 @@ TEST_CASE_FIXTURE(Unstored, "what had arrived before a failure is reported in me
 TEST_CASE_FIXTURE(Unstored, "a conversation in the local sandbox leaves nothing behind") {
     const SandboxStore store;
     options.sandbox = "local";
-    api.then(calls({python("open('table.csv', 'w').write('1,2')")})).then(Reply().text("Done."));
+    api.then(calls({shell("printf 1,2 > $OUTPUT_DIR/table.csv")})).then(Reply().text("Done."));
     const Solver solver(loop.io.get_executor(), options);
     Conversation conversation(solver);
     CHECK(error_from([&] { loop.run(conversation.resume()); }).what() == Has("Name the file"));
