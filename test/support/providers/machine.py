@@ -4,10 +4,12 @@ import base64
 import itertools
 import json
 import shlex
+import socket
 import subprocess
 import sys
 import threading
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,27 +48,36 @@ class Machine:
         package = SOURCES / "mathsolver_sandbox"
         sources = {str(f.relative_to(SOURCES)): f.read_text() for f in package.rglob("*.py")}
         sources["mathsolver_sandbox/capture.py"] += "\nKEPT_BYTES = 64 << 20\n"
-        self._process = subprocess.Popen(
-            [sys.executable, "-I", "-c", (package / "boot.py").read_text()],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-        )
+        launcher, theirs = socket.socketpair()
+        self._channel, monitors = socket.socketpair()
+        # Once its input has closed, the launcher ends with this one sandbox.
+        with launcher, theirs, monitors:
+            self._process = subprocess.Popen(
+                [sys.executable, "-I", "-c", (package / "boot.py").read_text()],
+                stdin=theirs,
+                stdout=subprocess.PIPE,
+            )
+            setup = {"sources": sources, "packages": [], "cache": f"{self._folder}/cache"}
+            launcher.sendall(json.dumps(setup).encode() + b"\n")
+            with self._process.stdout as said:
+                said.readline()
+            socket.send_fds(launcher, [b"p"], [monitors.fileno()])
+        self._lines = filter(bytes.strip, self._channel.makefile("rb"))
         limits = {"memory": 2048, "disk": 2048, "processes": 256}
-        places = {"store": f"{self._folder}/store", "cache": f"{self._folder}/cache"}
-        settings = {"name": "", "ttl": 3600, "packages": [], "limits": limits, **places}
-        self._send({"action": "run", "sources": sources, **settings})
-        greeting = json.loads(self._process.stdout.readline())
+        store = f"{self._folder}/store"
+        self._send({"action": "run", "store": store, "name": "", "ttl": 3600, "limits": limits})
+        greeting = json.loads(next(self._lines))
         assert "ready" in greeting, greeting
         threading.Thread(target=self._read, daemon=True).start()
 
     def _send(self, message):
-        self._process.stdin.write(json.dumps(message).encode() + b"\n")
-        self._process.stdin.flush()
+        self._channel.sendall(json.dumps(message).encode() + b"\n")
 
     def _read(self):
-        for line in self._process.stdout:
-            if "id" in (message := json.loads(line)):
-                self._waiting.pop(message["id"]).set_result(message["reply"])
+        with suppress(ConnectionResetError, json.JSONDecodeError):  # It was stopped meanwhile.
+            for line in self._lines:
+                if "id" in (message := json.loads(line)):
+                    self._waiting.pop(message["id"]).set_result(message["reply"])
         with self._lock:
             self._stopped = True
             for future in self._waiting.values():
@@ -104,6 +115,6 @@ class Machine:
         with self._lock:
             self._stopped = True
             if self._process:
-                self._process.stdin.close()
+                self._channel.shutdown(socket.SHUT_WR)
         if self._process:
             self._process.wait()
