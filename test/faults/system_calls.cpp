@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <netdb.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/epoll.h>
 #include <sys/file.h>
@@ -15,6 +16,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <array>
@@ -22,6 +24,7 @@
 #include <cerrno>
 #include <cstdarg>
 #include <cstdio>
+#include <cstring>
 #include <filesystem>
 #include <mutex>
 #include <utility>
@@ -41,6 +44,7 @@ Sabotage& sabotage() {
 }
 
 std::atomic<bool> is_armed = false;
+std::atomic<bool> is_mac = false;
 
 /// A sanitizer's own wrapper must still see the call.
 void* next_definition(const char* name, const char* sanitizers_name) {
@@ -118,6 +122,14 @@ std::vector<pid_t> spawned() {
 void forget_spawned() {
     const std::scoped_lock lock(sabotage().mutex);
     sabotage().spawned.clear();
+}
+
+PretendedMac::PretendedMac() {
+    is_mac = true;
+}
+
+PretendedMac::~PretendedMac() {
+    is_mac = false;
 }
 
 #define REAL(name)                                                                                 \
@@ -229,6 +241,25 @@ int memfd_create(const char* name, unsigned flags) noexcept {
 
 int pipe2(int ends[2], int flags) noexcept {
     return is_sabotaged("pipe", EMFILE, ENFILE) ? -1 : REAL(pipe2)(ends, flags);
+}
+
+int uname(utsname* names) noexcept {
+    const int result = REAL(uname)(names);
+    if (is_mac.load(std::memory_order_relaxed)) {
+        std::memcpy(names->sysname, "Darwin", sizeof "Darwin");
+    }
+    return result;
+}
+
+int poll(pollfd* watched, nfds_t count, int milliseconds) {
+    int refused = 0;
+    for (nfds_t i = 0; i < count && is_mac.load(std::memory_order_relaxed); ++i) {
+        struct stat status{};
+        const bool is_device = ::fstat(watched[i].fd, &status) == 0 && S_ISCHR(status.st_mode);
+        watched[i].revents = is_device ? POLLNVAL : 0;
+        refused += is_device ? 1 : 0;
+    }
+    return refused > 0 ? refused : REAL(poll)(watched, count, milliseconds);
 }
 
 int socketpair(int domain, int type, int protocol, int ends[2]) noexcept {

@@ -21,7 +21,19 @@ struct SystemCall {
 using Saboteur = std::function<int(const SystemCall&)>;
 
 /// Replaces the saboteur, which may be empty. The test servers' calls are spared.
+#ifdef __linux__
 void sabotage_system_calls(Saboteur saboteur);
+#else
+inline void sabotage_system_calls(const Saboteur& /*saboteur*/) {} // No call is interposed there.
+#endif
+
+/// While it lasts, `uname` says Darwin and `poll` refuses devices, as on macOS.
+struct PretendedMac {
+    PretendedMac();
+    PretendedMac(const PretendedMac&) = delete;
+    PretendedMac& operator=(const PretendedMac&) = delete;
+    ~PretendedMac();
+};
 
 /// Every process that the library has started since the last forget_spawned().
 std::vector<pid_t> spawned();

@@ -82,6 +82,11 @@ TEST_CASE_FIXTURE(Governed, "congestion pauses all and halves the window once; s
 
 TEST_CASE("times are read with their fraction and zone") {
     CHECK(net::read_time("1970-01-01T01:00:01.5+01:00") == Seconds(1.5));
+    CHECK(net::read_time("1970-01-01T00:00:00-0530") == Seconds(19'800));
+    CHECK(net::read_time("1970-01-01T02:00:00+02") == Seconds(0));
+    CHECK(net::read_time("1970-01-01T00:00:07Z") == Seconds(7));
+    CHECK_FALSE(net::read_time("1970-01-01T00:00:07").has_value());
+    CHECK_FALSE(net::read_time("1970-01-01T00:00:07+x").has_value());
     CHECK(net::read_time("Thu, 01 Jan 1970 00:01:00 GMT") == Seconds(60));
     CHECK_FALSE(net::read_time("tomorrow").has_value());
 }

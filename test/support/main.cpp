@@ -1,9 +1,9 @@
 #define DOCTEST_CONFIG_IMPLEMENT
+#include "base/os/system.hpp"
 #include "base/text.hpp"
 #include "config/providers.hpp"
 
 #include <doctest/doctest.h>
-#include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
@@ -12,11 +12,8 @@ namespace {
 
 /// No test may find the developer's key, server or proxy.
 void clear_environment() {
-    std::vector<std::string> names;
-    for (char* const* entry = environ; *entry != nullptr; ++entry) {
-        names.emplace_back(mathsolver::base::split(*entry, '=').front());
-    }
-    for (const auto& name : names) {
+    for (const auto& entry : mathsolver::base::own_environment()) {
+        const std::string name = entry.substr(0, entry.find('='));
         const auto service = mathsolver::base::split(name, '_').front();
         if (mathsolver::base::is_one_of(service,
                                         {"E2B", "DAYTONA", "RUNLOOP", "VERCEL", "LANGSMITH",

@@ -1,12 +1,12 @@
 #include "support/program.hpp"
 
 #include "base/os/child_process.hpp"
+#include "base/os/system.hpp"
 #include "base/text.hpp"
 
 #include <boost/json/parse.hpp>
 #include <fcntl.h>
 #include <poll.h>
-#include <pty.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -27,13 +27,16 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
 
 /// Returns the end that the program writes to.
 Descriptor open_channel(Descriptor& ours, const winsize* terminal) {
-    std::array<int, 2> ends{};
-    REQUIRE((terminal != nullptr ? ::openpty(ends.data(), &ends[1], nullptr, nullptr, terminal)
-                                 : ::pipe2(ends.data(), O_CLOEXEC)) == 0);
-    ::fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    ::fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-    ours = Descriptor(ends[0]);
-    return Descriptor(ends[1]);
+    std::array<Descriptor, 2> ends;
+    if (terminal != nullptr) {
+        base::PseudoTerminal pair = base::open_pseudo_terminal();
+        REQUIRE(::ioctl(pair.terminal.get(), TIOCSWINSZ, terminal) == 0);
+        ends = {std::move(pair.master), std::move(pair.terminal)};
+    } else {
+        REQUIRE(base::make_pipe(ends) == 0);
+    }
+    ours = std::move(ends[0]);
+    return std::move(ends[1]);
 }
 
 } // namespace

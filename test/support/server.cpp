@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 
 #include <arpa/inet.h>
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <netinet/tcp.h>
 #include <openssl/ssl.h>
@@ -27,6 +28,51 @@ sockaddr_in loopback(int port) {
     address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     address.sin_port = htons(static_cast<std::uint16_t>(port));
     return address;
+}
+
+#ifdef __linux__
+constexpr short hang_up = POLLRDHUP;
+
+int stream_socket() {
+    return ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+}
+
+int accept_from(int listener) {
+    return ::accept4(listener, nullptr, nullptr, SOCK_CLOEXEC);
+}
+
+void send_reset(int socket) {
+    const sockaddr nowhere{AF_UNSPEC, {}};
+    std::ignore = ::connect(socket, &nowhere, sizeof nowhere);
+}
+#else
+constexpr short hang_up = POLLHUP;
+
+int closed_on_exec(int socket) {
+    ::fcntl(socket, F_SETFD, FD_CLOEXEC);
+    return socket;
+}
+
+int stream_socket() {
+    return closed_on_exec(::socket(AF_INET, SOCK_STREAM, 0));
+}
+
+int accept_from(int listener) {
+    return closed_on_exec(::accept(listener, nullptr, nullptr));
+}
+
+/// Closes it abruptly, while its number stays taken.
+void send_reset(int socket) {
+    const linger at_once{1, 0};
+    ::setsockopt(socket, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
+    ::dup2(Descriptor(stream_socket()).get(), socket);
+}
+#endif
+
+bool connect_to(const Descriptor& socket, int port) {
+    const auto address = loopback(port);
+    return ::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) ==
+           0;
 }
 
 class Link final : public Peer {
@@ -78,8 +124,7 @@ public:
     }
 
     void reset() override {
-        const sockaddr nowhere{AF_UNSPEC, {}};
-        std::ignore = ::connect(socket_.get(), &nowhere, sizeof nowhere);
+        send_reset(socket_.get());
         close();
     }
 
@@ -95,10 +140,8 @@ public:
     }
 
     void tunnel_to(int port) override {
-        const Descriptor far(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-        const auto address = loopback(port);
-        bool open =
-            ::connect(far.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
+        const Descriptor far(stream_socket());
+        bool open = connect_to(far, port);
         std::array<pollfd, 2> ends{{{socket_.get(), POLLIN, 0}, {far.get(), POLLIN, 0}}};
         while (open && ::poll(ends.data(), ends.size(), -1) > 0) {
             const std::size_t from = ends[0].revents != 0 ? 0 : 1;
@@ -112,7 +155,7 @@ public:
 
 private:
     [[nodiscard]] bool hangs_up_within(double seconds) const {
-        pollfd watched{socket_.get(), POLLRDHUP, 0};
+        pollfd watched{socket_.get(), hang_up, 0};
         return ::poll(&watched, 1, static_cast<int>(seconds * 1000)) > 0;
     }
 
@@ -180,8 +223,11 @@ void Peer::end_stream() {
 
 struct Server::State {
     void accept_all() {
-        for (int socket = 0;
-             (socket = ::accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) {
+        for (int socket = 0; (socket = accept_from(listener.get())) >= 0;) {
+            if (stopping) {
+                ::close(socket);
+                return;
+            }
             const std::scoped_lock lock(mutex);
             threads.emplace_back(
                 [this, &link = links.emplace_back(socket, context.get())] { serve(link); });
@@ -203,7 +249,8 @@ struct Server::State {
 
     Handler handler;
     std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)> context{nullptr, SSL_CTX_free};
-    Descriptor listener{::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
+    Descriptor listener{stream_socket()};
+    std::atomic<bool> stopping = false;
     int port = 0;
     std::mutex mutex;
     std::vector<HttpRequest> requests;
@@ -227,12 +274,17 @@ Server::Server(Handler handler, Certificate certificate) : state_(std::make_uniq
     }
     state_->port = ntohs(address.sin_port);
     state_->acceptor = std::thread([state = state_.get()] { state->accept_all(); });
-    // The threads that it starts inherit the name.
+#ifdef __linux__
+    // For the fault sweeps. The threads that it starts inherit the name.
     ::pthread_setname_np(state_->acceptor.native_handle(), server_thread_name.data());
+#endif
 }
 
 Server::~Server() {
-    ::shutdown(state_->listener.get(), SHUT_RDWR);
+    state_->stopping = true;
+    if (::shutdown(state_->listener.get(), SHUT_RDWR) != 0) { // Only Linux wakes the acceptor so.
+        connect_to(Descriptor(stream_socket()), state_->port);
+    }
     state_->acceptor.join();
     for (auto& link : state_->links) {
         link.close();

@@ -1,6 +1,7 @@
 #include "base/async/blocking.hpp"
 #include "base/async/semaphore.hpp"
 #include "base/async/task_group.hpp"
+#include "base/os/platform.hpp"
 #include "support/harness.hpp"
 
 #include <sched.h>
@@ -107,13 +108,15 @@ TEST_CASE_FIXTURE(Loop, "blocking work leaves the loop free, and can be abandone
     CHECK(ending_of(*this, base::run_blocking(failing)) == ErrorKind::output);
 }
 
+#ifdef __linux__
 TEST_CASE_FIXTURE(Loop,
                   "helper threads wait their turn, and the caller's thread is left as it is") {
     const int ours = ::sched_getscheduler(0);
     int helpers = -1;
     run(base::run_blocking([&] { helpers = ::sched_getscheduler(0); }));
-    CHECK(helpers == (ours == SCHED_OTHER ? SCHED_BATCH : ours));
+    CHECK(helpers == (ours == SCHED_OTHER && base::uses_linux_calls() ? SCHED_BATCH : ours));
     CHECK(::sched_getscheduler(0) == ours);
 }
+#endif
 
 } // namespace mathsolver::test

@@ -1,4 +1,5 @@
 #include "base/os/atomic_file.hpp"
+#include "base/os/platform.hpp"
 #include "faults/system_calls.hpp"
 #include "support/files.hpp"
 
@@ -69,10 +70,14 @@ TEST_CASE_FIXTURE(Disk, "a file that is meant to replace another leaves only its
 }
 
 TEST_CASE_FIXTURE(Disk, "an unfinished file has no name that a killed process would leave") {
+    bool can_be_unnamed = false;
+#ifdef __linux__
     const base::Descriptor trial(::open(folder.path().c_str(), O_WRONLY | O_TMPFILE, 0600));
+    can_be_unnamed = trial.is_open() && base::uses_linux_calls();
+#endif
     base::AtomicFile file(folder.path());
     file.append("half");
-    CHECK(files_below(folder.path()).size() == (trial.is_open() ? 0 : 1));
+    CHECK(files_below(folder.path()).size() == (can_be_unnamed ? 0 : 1));
 }
 
 } // namespace mathsolver::test
