@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "cli/text/cells.hpp"
 
+#include <pty.h>
 #include <sys/ioctl.h>
 #include <vterm.h>
 
