@@ -5,6 +5,7 @@ import shutil
 import signal
 import tempfile
 import time
+import zipfile
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -144,3 +145,19 @@ def test_with_no_home_nothing_is_made_in_the_working_folder(launch):
     with launch(packages=["extra"], cache=f"{home}/c") as launcher:
         assert "Set HOME or XDG_CACHE_HOME" in launcher.open(shares=False).greeting["message"]
         assert not (launcher.folder / home).exists()
+
+
+def test_a_fork_has_the_extra_packages(launch, tmp_path):
+    with zipfile.ZipFile(tmp_path / "extra-1-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("extra.py", "ANSWER = 42")
+        wheel.writestr(
+            "extra-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: extra\nVersion: 1"
+        )
+        wheel.writestr("extra-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true")
+        wheel.writestr("extra-1.dist-info/RECORD", "")
+    offline = {"PIP_NO_INDEX": "1", "PIP_NO_CACHE_DIR": "1", "PIP_FIND_LINKS": str(tmp_path)}
+    with launch(variables=offline, packages=["extra"]) as launcher:
+        sandbox = launcher.open()
+        assert sandbox.is_fork()
+        assert sandbox.value("import extra; extra.ANSWER") == "42"
+        assert "Read-only" in sandbox.shell("touch /opt/packages/x")
