@@ -15,6 +15,7 @@ from harness import PROGRAM, ROOT, environment
 SOURCES = ROOT / "scripts" / "benchmarks" / "sdks"
 TOOLS = ROOT / "build-bench"
 OURS = "mathsolver"
+RESULTS_ONLY = "mathsolver --no-reports"
 CLIENTS = (OURS, "Go", "Go, HTTP/2", "TypeScript", "Python")
 
 
@@ -30,6 +31,7 @@ class Work:
     pace: int = 0
     latency: int = 0
     input: int = 0
+    formulas: int = 0
 
     def questions(self) -> list[str]:
         asked = " ".join(f"{name}={value}" for name, value in list(vars(self).items())[2:])
@@ -50,6 +52,7 @@ class Server:
     url: str
     authority: str
     scratch: str
+    variables: dict[str, str]
 
 
 def install() -> None:
@@ -67,21 +70,33 @@ def install() -> None:
 
 
 @contextmanager
-def serving() -> Iterator[Server]:
+def _started(*command: str | Path) -> Iterator[str]:
+    """A server prints its URL, and ends when its input closes."""
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        yield process.stdout.readline().decode().strip()
+
+
+@contextmanager
+def serving() -> Iterator[tuple[Server, Server]]:
+    """The two settings: the system's OpenSSL configuration with a plain Python server, and
+    OpenSSL's own defaults with a Go server."""
     authority = str(TOOLS / "authority.pem")
-    pipe = subprocess.PIPE
     with (
         # On the checkout's disk: /tmp may be memory, where fsync is free.
         tempfile.TemporaryDirectory(dir=TOOLS) as scratch,
-        subprocess.Popen([TOOLS / "server", authority], stdin=pipe, stdout=pipe) as process,
+        _started(TOOLS / "server", authority) as fast,
+        _started(sys.executable, SOURCES / "plain_server.py", fast, authority) as plain,
     ):
-        assert process.stdout
-        yield Server(process.stdout.readline().decode().strip(), authority, scratch)
+        yield (
+            Server(plain, authority, scratch, {}),
+            Server(fast, authority, scratch, {"OPENSSL_CONF": os.devnull}),
+        )
 
 
 def _command(client: str, work: Work, server: Server) -> list[str]:
-    if client == OURS:
-        flags = ["--no-check", "--out", "out", "--ca-file", server.authority]
+    if client in (OURS, RESULTS_ONLY):
+        flags = ["--no-check", "--out", "out", "--ca-file", server.authority, *client.split()[1:]]
         if work.solves == 1:
             return [PROGRAM, work.questions()[0], *flags]
         return [PROGRAM, "batch", "questions.txt", "--jobs", str(work.jobs), *flags]
@@ -93,11 +108,14 @@ def _command(client: str, work: Work, server: Server) -> list[str]:
 
 
 def _require_whole_job(client: str, work: Work, out: Path) -> None:
-    reports = list(out.glob("reports/*.md" if client == OURS else "*.md"))
+    if client == RESULTS_ONLY:
+        texts = next(out.rglob("results.jsonl")).read_text().splitlines()
+    else:
+        texts = [path.read_text() for path in out.glob("reports/*.md" if client == OURS else "*.md")]
     sizes = [path.stat().st_size for path in out.rglob("*.png")]
-    if len(reports) != work.solves or sizes != [work.size] * (work.solves * work.files):
+    if len(texts) != work.solves or sizes != [work.size] * (work.solves * work.files):
         raise RuntimeError(f"{client} did not write every report and file")
-    if reports[0].read_text().count("Factor the") != (work.deltas + 7) // 8:
+    if texts[0].count("Factor the") != len(range(0, work.deltas, 5 if work.formulas else 8)):
         raise RuntimeError(f"{client} lost some of the text")
 
 
@@ -105,8 +123,7 @@ def run(client: str, work: Work, server: Server) -> Cost:
     variables = environment(server.url) | {
         "NODE_EXTRA_CA_CERTS" if client == "TypeScript" else "SSL_CERT_FILE": server.authority,
         "SSL_CERT_DIR": os.devnull,
-        # Go reads no such file, and one that prefers a slow curve would slow all the others.
-        "OPENSSL_CONF": os.devnull,
+        **server.variables,
         "HTTP2": "1" if client.endswith("HTTP/2") else "0",
     }
     folder = Path(tempfile.mkdtemp(dir=server.scratch))

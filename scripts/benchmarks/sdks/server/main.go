@@ -1,5 +1,5 @@
 // A stand-in for the Messages and Files API on loopback, over TLS. A question says what its reply
-// is to be, as in "deltas=300 files=2 size=50000 pace=10 latency=100 input=0".
+// is to be, as in "deltas=300 files=2 size=50000 pace=10 latency=100 input=0 formulas=0".
 //
 // It writes its authority's certificate to the file named by its argument, prints its URL, and
 // ends when its standard input closes.
@@ -31,11 +31,12 @@ import (
 
 type object = map[string]any
 
-// Times are in milliseconds: between events, and before each reply about a file.
-type work struct{ deltas, files, size, pace, latency, input int }
+// Times are in milliseconds: between events, and before each reply about a file. With `formulas`,
+// every fifth delta is a whole inline formula, and a paragraph has 400 deltas.
+type work struct{ deltas, files, size, pace, latency, input, formulas int }
 
 var (
-	setting = regexp.MustCompile(`(deltas|files|size|pace|latency|input)=(\d+)`)
+	setting = regexp.MustCompile(`(deltas|files|size|pace|latency|input|formulas)=(\d+)`)
 	words   = []string{"Factor the ", "left side: ", "$x^2 - 2x", " = x(x - 2)$", ", so that ", "$\\frac{x}{2}$ ", "is 0 or 1 — ", "no more.\n\n"}
 	piece   = append([]byte("\x89PNG\r\n\x1a\n"), bytes.Repeat([]byte{7}, 1<<18)...)
 	replies sync.Map
@@ -55,6 +56,20 @@ func event(kind, fields string) []byte {
 
 func text(value any) string { return string(must(json.Marshal(value))) }
 
+func (w work) delta(i int) string {
+	switch {
+	case w.formulas == 0:
+		return words[i%len(words)]
+	case i%400 == 398:
+		return "**no more**.\n\n"
+	case i%10 == 4:
+		return fmt.Sprintf(`$x_{%d}^2 + \frac{1}{2}$ `, i)
+	case i%10 == 9:
+		return fmt.Sprintf(`\(\sqrt{%d} \le y\) `, i)
+	}
+	return []string{"Factor the ", "left side, ", "so that ", "we find "}[i%5]
+}
+
 func (w work) events() [][]byte {
 	events := [][]byte{event("message_start", `,"message":{"id":"msg_1","type":"message","role":"assistant","model":"claude-sonnet-5-6","content":[],"stop_reason":null,"stop_sequence":null,"usage":{"input_tokens":500,"output_tokens":1}}`)}
 	index := 0
@@ -68,7 +83,7 @@ func (w work) events() [][]byte {
 	}
 	prose := make([]string, w.deltas)
 	for i := range prose {
-		prose[i] = words[i%len(words)]
+		prose[i] = w.delta(i)
 	}
 	block(object{"type": "text", "text": ""}, "text_delta", "text", append(prose, " $\\boxed{0, 2}$"))
 
@@ -93,7 +108,7 @@ func messages(out http.ResponseWriter, request *http.Request) {
 	for _, match := range setting.FindAllSubmatch(body, -1) {
 		asked[string(match[1])] = must(strconv.Atoi(string(match[2])))
 	}
-	w := work{asked["deltas"], asked["files"], asked["size"], asked["pace"], asked["latency"], asked["input"]}
+	w := work{asked["deltas"], asked["files"], asked["size"], asked["pace"], asked["latency"], asked["input"], asked["formulas"]}
 	reply, _ := replies.LoadOrStore(w, sync.OnceValue(w.events))
 	out.Header().Set("content-type", "text/event-stream; charset=utf-8")
 	for _, event := range reply.(func() [][]byte)() {
@@ -141,9 +156,15 @@ func main() {
 	http.HandleFunc("POST /v1/messages", messages)
 	http.HandleFunc("GET /v1/files/{id}", file)
 	http.HandleFunc("GET /v1/files/{id}/content", file)
+	identity := certificate(os.Args[1])
+	// So that plain_server.py can stand in the same place. The key lasts as long as this process.
+	http.HandleFunc("GET /identity", func(out http.ResponseWriter, _ *http.Request) {
+		pem.Encode(out, &pem.Block{Type: "CERTIFICATE", Bytes: identity.Certificate[0]})
+		pem.Encode(out, &pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(identity.PrivateKey))})
+	})
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	server := http.Server{
-		TLSConfig: &tls.Config{Certificates: []tls.Certificate{certificate(os.Args[1])}},
+		TLSConfig: &tls.Config{Certificates: []tls.Certificate{identity}},
 		ErrorLog:  log.New(io.Discard, "", 0),
 	}
 	go server.ServeTLS(listener, "", "")
