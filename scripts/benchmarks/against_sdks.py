@@ -1,8 +1,11 @@
 """The whole job by us and by clients on the official SDKs, against one server, in one run.
 
-Arguments, if any, pick sections: `sdks`, `linear`, `heartbeats`, `soak`, `sandboxes`.
+Arguments, if any, pick sections: `sdks` (under the system's OpenSSL configuration, against a plain
+Python server), `sdks_bare` (OpenSSL's own defaults, a Go server), `linear`, `heartbeats`, `soak`,
+`sandboxes`. BENCH_RUNS sets how many runs each median takes.
 """
 
+import os
 import resource
 import subprocess
 import sys
@@ -12,12 +15,13 @@ from dataclasses import replace
 from statistics import median
 
 import sandbox_batch
-from clients import CLIENTS, OURS, TOOLS, Cost, Server, Work, install, run, serving
+from clients import CLIENTS, OURS, RESULTS_ONLY, TOOLS, Cost, Server, Work, install, run, serving
 from harness import ROOT, environment
 
-RUNS = 5
+RUNS = int(os.environ.get("BENCH_RUNS", "5"))
 ONE = Work()
 LONG = Work(deltas=100_000, files=0)
+FORMULAS = replace(LONG, formulas=1)
 MANY = Work(solves=1000, jobs=64)
 PACED = Work(solves=128, jobs=128, pace=10)
 FAR = Work(files=8, latency=100)
@@ -33,8 +37,8 @@ def medians(work: Work, server: Server, clients: Sequence[str] = CLIENTS) -> dic
     }
 
 
-def print_row(name: str, unit: str, figure: Callable[[str], float]) -> None:
-    ours, go = figure(OURS), min(figure("Go"), figure("Go, HTTP/2"))
+def print_row(name: str, unit: str, figure: Callable[[str], float], client: str = OURS) -> None:
+    ours, go = figure(client), min(figure("Go"), figure("Go, HTTP/2"))
     scripted = min(figure("TypeScript"), figure("Python"))
     figures = (ours, go, figure("TypeScript"), figure("Python"))
     cells = " | ".join(f"{value:,.{1 if value < 100 else 0}f}" for value in figures)
@@ -48,9 +52,12 @@ def sdks(server: Server) -> None:
     print_row("One solve", "wall ms", lambda client: one[client].wall * 1000)
     long = medians(LONG, server)
     print_row("One stream of 100,000 deltas", "CPU ms", lambda client: long[client].cpu * 1000)
-    many = medians(MANY, server)
+    dense = medians(FORMULAS, server)
+    print_row("The same, a fifth of them formulas", "CPU ms", lambda c: dense[c].cpu * 1000)
+    many = medians(MANY, server, [*CLIENTS, RESULTS_ONLY])
     print_row("1,000 solves, 64 at once", "CPU ms", lambda client: many[client].cpu * 1000)
     print_row("The same", "peak MiB", lambda client: many[client].mebibytes)
+    print_row("With `--no-reports`", "CPU ms", lambda c: many[c].cpu * 1000, RESULTS_ONLY)
     paced = medians(PACED, server)
     print_row("128 solves at 10 ms an event", "CPU ms", lambda client: paced[client].cpu * 1000)
     far = medians(FAR, server)
@@ -98,17 +105,23 @@ def sandboxes(_: Server) -> None:
 
 
 def main(wanted: list[str]) -> None:
-    every = (sdks, linear, heartbeats, soak, sandboxes)
-    sections = {section.__name__: section for section in every}
+    sections = {
+        "sdks": sdks,
+        "sdks_bare": sdks,
+        "linear": linear,
+        "heartbeats": heartbeats,
+        "soak": soak,
+        "sandboxes": sandboxes,
+    }
     if not set(wanted) <= set(sections):
         sys.exit(__doc__)
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     install()
-    with serving() as server:
+    with serving() as (plain, bare):
         for name in wanted or sections:
             print(flush=True)
-            sections[name](server)
+            sections[name](plain if name == "sdks" else bare)
 
 
 if __name__ == "__main__":

@@ -111,7 +111,9 @@ def _require_whole_job(client: str, work: Work, out: Path) -> None:
     if client == RESULTS_ONLY:
         texts = next(out.rglob("results.jsonl")).read_text().splitlines()
     else:
-        texts = [path.read_text() for path in out.glob("reports/*.md" if client == OURS else "*.md")]
+        texts = [
+            path.read_text() for path in out.glob("reports/*.md" if client == OURS else "*.md")
+        ]
     sizes = [path.stat().st_size for path in out.rglob("*.png")]
     if len(texts) != work.solves or sizes != [work.size] * (work.solves * work.files):
         raise RuntimeError(f"{client} did not write every report and file")

@@ -26,8 +26,6 @@ mathsolver_compile_by_folder(mathsolver_text)
 
 add_executable(mathsolver_cli ${cli_sources})
 set_target_properties(mathsolver_cli PROPERTIES OUTPUT_NAME mathsolver)
-target_link_libraries(mathsolver_cli PRIVATE mathsolver_text mathsolver
-  mathsolver_private CLI11::CLI11 PkgConfig::libedit tomlplusplus::tomlplusplus)
 # The precompiled header fits only with the same options.
 target_compile_options(mathsolver_cli PRIVATE ${position_independent})
 target_precompile_headers(mathsolver_cli REUSE_FROM mathsolver)
@@ -37,6 +35,10 @@ mathsolver_compile_by_folder(mathsolver_cli)
 set_source_files_properties(src/cli/arguments/arguments.cpp src/cli/arguments/config_file.cpp
   PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release,RelWithDebInfo>:-O1> SKIP_PRECOMPILE_HEADERS ON)
+
+include("${CMAKE_CURRENT_LIST_DIR}/static_libraries.cmake")
+target_link_libraries(mathsolver_cli PRIVATE mathsolver_text mathsolver ${static_libraries}
+  mathsolver_private CLI11::CLI11 PkgConfig::libedit tomlplusplus::tomlplusplus)
 
 if(NOT MATHSOLVER_CLI)
   set_target_properties(mathsolver_cli mathsolver_text PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -36,8 +36,9 @@ bool names_its_model(const Solution& solution) {
 Replies replies_in(const Solution& solution) {
     const std::string_view text = solution.text;
     const auto end = text.find(record::correction_notice_end);
-    const auto start = text.rfind(record::correction_notice_start, end);
-    if (end == std::string_view::npos || start == std::string_view::npos) {
+    const auto start =
+        end == std::string_view::npos ? end : text.rfind(record::correction_notice_start, end);
+    if (start == std::string_view::npos) {
         return {text, std::nullopt};
     }
     return {base::trim(text.substr(0, start)),

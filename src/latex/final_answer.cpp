@@ -52,7 +52,10 @@ std::vector<BoxPlace> outermost_boxes(std::string_view text) {
     std::vector<BoxPlace> boxes;
     std::deque<std::pair<BoxPlace, std::ptrdiff_t>> unclosed; // Each with the depth outside it.
     std::ptrdiff_t depth = 0;
-    for (std::size_t at = text.find('\\'); at < text.size(); ++at) {
+    // Braces before the first box close none, and a box is usually at the end.
+    const std::size_t first =
+        std::min({text.find("\\boxed"), text.find("\\fbox"), text.find("\\framebox")});
+    for (std::size_t at = first; at < text.size(); ++at) {
         if (text[at] != '\\' && text[at] != '{' && text[at] != '}') {
             continue;
         }

@@ -72,6 +72,16 @@ constexpr base::CharacterSet plain_mathematics([](char c) {
     return is_alphanumeric(c) || base::is_one_of(c, "^-+=(),/.'");
 });
 
+bool is_ordinary_command(std::string_view name) {
+    static constexpr auto names = std::to_array<std::string_view>(
+        {"frac", "sqrt", "cdot", "times", "left",  "right", "le",   "leq",   "ge",  "geq",
+         "pi",   "sin",  "cos",  "tan",   "log",   "ln",    "int",  "sum",   "lim", "infty",
+         "neq",  "pm",   "to",   "boxed", "theta", "alpha", "beta", "approx"});
+    return std::ranges::any_of(names, [&](std::string_view known) {
+        return known.size() == name.size() && known[0] == name[0] && known == name;
+    });
+}
+
 /// Whether it is harmless and the same in every dialect, as most formulas are.
 bool is_ordinary(std::string_view latex) {
     for (std::string_view rest = latex;;) {
@@ -84,11 +94,7 @@ bool is_ordinary(std::string_view latex) {
         if (rest[0] == '\\') {
             const auto name = letters_at(rest, 1);
             size += name.size();
-            if (!base::is_one_of(name,
-                                 {"frac", "sqrt",  "cdot",  "times", "left",  "right", "pi",
-                                  "sin",  "cos",   "tan",   "log",   "ln",    "int",   "sum",
-                                  "lim",  "infty", "le",    "leq",   "ge",    "geq",   "neq",
-                                  "pm",   "to",    "boxed", "theta", "alpha", "beta",  "approx"})) {
+            if (!is_ordinary_command(name)) {
                 return false;
             }
         } else if (!(rest[0] == '{' || rest[0] == '}' || (rest[0] == '_' && follows_word) ||

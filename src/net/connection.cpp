@@ -16,13 +16,13 @@ using boost::system::error_code;
 constexpr std::size_t small_buffer = std::size_t{2} << 10;
 constexpr std::size_t large_buffer = std::size_t{60} << 10;
 
-Task<> yield_in_queue(base::Semaphore& queue) {
-    const auto turn = co_await queue.acquire();
+} // namespace
+
+Task<> HandshakeQueue::wait_for_turn() {
+    const auto turn = co_await turn_.acquire();
     const auto executor = co_await asio::this_coro::executor;
     co_await asio::post(executor, asio::use_awaitable);
 }
-
-} // namespace
 
 struct Connection::State : std::enable_shared_from_this<State> {
     explicit State(const asio::any_io_executor& executor) : socket(executor), timer(executor) {}
@@ -170,11 +170,10 @@ Task<> Connection::connect(Origin peer, Addresses addresses, Seconds timeout) {
                             s.peer, s.error.message()));
 }
 
-Task<> Connection::start_tls(const TlsContext& context, HandshakeQueues& queues, Origin peer,
+Task<> Connection::start_tls(const TlsContext& context, HandshakeQueue& later_steps, Origin peer,
                              Seconds timeout) {
     State& s = *state_;
     s.peer = peer.host_header();
-    co_await yield_in_queue(queues.first_steps);
     TlsSession& tls = s.tls.emplace(context, peer);
     while (!tls.handshake()) {
         if (!tls.outgoing().empty()) {
@@ -186,7 +185,7 @@ Task<> Connection::start_tls(const TlsContext& context, HandshakeQueues& queues,
             connection_lost(s.peer, "closed during the TLS handshake");
         }
         tls.receive(bytes);
-        co_await yield_in_queue(queues.later_steps);
+        co_await later_steps.wait_for_turn();
     }
     // The client's Finished message is sent with the first request, in one packet.
 }

@@ -11,10 +11,13 @@
 namespace mathsolver::net {
 
 /// A step of a handshake takes a millisecond or so, and a thousand in a row would starve every
-/// timer. So steps yield to the event loop, and later connections resume the first TLS session.
-struct HandshakeQueues {
-    base::Semaphore first_steps{1};
-    base::Semaphore later_steps{1};
+/// timer. So steps queue, and the event loop has a turn before each.
+class HandshakeQueue {
+public:
+    Task<> wait_for_turn();
+
+private:
+    base::Semaphore turn_{1};
 };
 
 /// A TCP connection, with or without TLS. Each step throws Error if it fails or its idle
@@ -29,7 +32,8 @@ public:
     Task<> connect(Origin peer, Addresses addresses, Seconds timeout);
 
     /// The TLS handshake with `peer`, perhaps through a proxy tunnel. Verifies its certificate.
-    Task<> start_tls(const TlsContext& context, HandshakeQueues& queues, Origin peer,
+    /// The first step is taken at once, and the others queue.
+    Task<> start_tls(const TlsContext& context, HandshakeQueue& later_steps, Origin peer,
                      Seconds timeout);
 
     Task<> write(std::string_view bytes, Seconds timeout);

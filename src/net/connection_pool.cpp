@@ -54,8 +54,27 @@ ConnectionPool::ConnectionPool(asio::any_io_executor executor, const std::filesy
     }
 }
 
-Task<std::unique_ptr<Connection>> ConnectionPool::open(Origin origin, std::optional<Url> proxy,
-                                                       Seconds timeout) {
+Task<ConnectionPool::Lease> ConnectionPool::acquire(const Origin& origin,
+                                                    const std::optional<Url>& proxy,
+                                                    Seconds timeout, bool may_reuse) {
+    if (auto idle = may_reuse ? take_idle(origin) : nullptr) {
+        co_return Lease{std::move(idle), true};
+    }
+    auto connection = co_await connect(origin, proxy, timeout);
+    if (origin.tls) {
+        co_await first_steps_.wait_for_turn();
+        // Late binding: a connection that has come free meanwhile saves the handshake.
+        if (auto idle = may_reuse ? take_idle(origin) : nullptr) {
+            co_return Lease{std::move(idle), true};
+        }
+        const TlsContext& tls = tls_ ? *tls_ : tls_.emplace(std::filesystem::path());
+        co_await connection->start_tls(tls, later_steps_, origin, timeout);
+    }
+    co_return Lease{std::move(connection), false};
+}
+
+Task<std::unique_ptr<Connection>> ConnectionPool::connect(Origin origin, std::optional<Url> proxy,
+                                                          Seconds timeout) {
     const Origin first_hop = proxy ? proxy->origin : origin;
     auto connection = std::make_unique<Connection>(executor_);
     const Addresses addresses = co_await resolver_.resolve(first_hop.host, timeout);
@@ -65,12 +84,8 @@ Task<std::unique_ptr<Connection>> ConnectionPool::open(Origin origin, std::optio
         resolver_.forget(first_hop.host);
         throw;
     }
-    if (origin.tls) {
-        if (proxy) {
-            co_await open_tunnel(*connection, origin, *proxy, timeout);
-        }
-        const TlsContext& tls = tls_ ? *tls_ : tls_.emplace(std::filesystem::path());
-        co_await connection->start_tls(tls, handshakes_, origin, timeout);
+    if (origin.tls && proxy) {
+        co_await open_tunnel(*connection, origin, *proxy, timeout);
     }
     co_return connection;
 }

@@ -15,11 +15,14 @@ public:
     /// Throws Error if `ca_file` is given and cannot be used.
     ConnectionPool(asio::any_io_executor executor, const std::filesystem::path& ca_file);
 
-    Task<std::unique_ptr<Connection>> open(Origin origin, std::optional<Url> proxy,
-                                           Seconds timeout);
+    struct Lease {
+        std::unique_ptr<Connection> connection;
+        bool is_reused = false; ///< The server may have closed it a moment ago.
+    };
 
-    /// Null if there is none. The server may still have closed it a moment ago.
-    std::unique_ptr<Connection> take_idle(const Origin& origin);
+    /// An idle connection if `may_reuse` and there is one, or else a new one.
+    Task<Lease> acquire(const Origin& origin, const std::optional<Url>& proxy, Seconds timeout,
+                        bool may_reuse);
     void keep(const Origin& origin, std::unique_ptr<Connection> connection);
 
 private:
@@ -29,9 +32,15 @@ private:
         Clock::time_point since;
     };
 
+    /// Over TCP alone, through the proxy's tunnel if `origin` has TLS.
+    Task<std::unique_ptr<Connection>> connect(Origin origin, std::optional<Url> proxy,
+                                              Seconds timeout);
+    std::unique_ptr<Connection> take_idle(const Origin& origin);
+
     asio::any_io_executor executor_;
     std::optional<TlsContext> tls_; ///< Made on first use: plain HTTP does without it.
-    HandshakeQueues handshakes_;
+    HandshakeQueue first_steps_;
+    HandshakeQueue later_steps_;
     Resolver resolver_;
     std::deque<Idle> idle_; ///< Oldest first.
 };

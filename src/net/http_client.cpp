@@ -230,22 +230,19 @@ Task<Response> HttpClient::send_to(const Url& url, const Request& request, Secon
     const auto proxy = proxy_for(proxies_, url.origin);
     const std::string bytes = serialize(request, url, proxy);
 
-    if (auto idle = request.may_repeat ? pool_.take_idle(url.origin) : nullptr) {
-        Response response = begin(url, request, std::move(idle));
+    for (bool may_reuse = request.may_repeat;; may_reuse = false) {
+        auto lease = co_await pool_.acquire(url.origin, proxy, timeout, may_reuse);
+        Response response = begin(url, request, std::move(lease.connection));
         try {
             co_await response.exchange(bytes, request.file, timeout);
             co_return response;
         } catch (const Error& error) {
-            // A stale keep-alive connection. That is routine, and does not count as a retry.
-            if (error.kind() != ErrorKind::network || response.started_) {
+            // A stale keep-alive connection is routine, and does not count as a retry.
+            if (!lease.is_reused || error.kind() != ErrorKind::network || response.started_) {
                 throw;
             }
         }
     }
-    auto connection = co_await pool_.open(url.origin, proxy, timeout);
-    Response response = begin(url, request, std::move(connection));
-    co_await response.exchange(bytes, request.file, timeout);
-    co_return response;
 }
 
 } // namespace mathsolver::net

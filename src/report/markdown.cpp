@@ -127,8 +127,8 @@ std::string rewrite_markdown(std::string_view text, const ParseOptions& parse_op
                                                   : rest.substr(rest.size());
         const std::string_view before(rest.data(), plain.data());
         if (base::run_length(before, 0, '\n') < before.size()) {
-            add_block(out,
-                      to_markdown(parse_blocks(before, extracted, parse_options).get(), in_table));
+            parse_in_pieces(before, extracted, parse_options,
+                            [&](Node* piece) { add_block(out, to_markdown(piece, in_table)); });
         }
         add_block(out, plain_markdown(plain, extracted, in_table));
         rest.remove_prefix(before.size() + plain.size());

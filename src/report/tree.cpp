@@ -258,25 +258,27 @@ private:
 Tree parse_text(std::string_view text, const ParseOptions& parse_options) {
     const std::string printable = base::printable(text);
     const latex::ExtractedText extracted = latex::extract_math(printable, parse_options.text_kind);
-    return parse_blocks(extracted.text, extracted, parse_options);
+    Tree tree(cmark_node_new(CMARK_NODE_DOCUMENT), cmark_node_free);
+    parse_in_pieces(extracted.text, extracted, parse_options, [&](Node* piece) {
+        for (Node* block : children_of(piece)) {
+            cmark_node_append_child(tree.get(), block);
+        }
+    });
+    return tree;
 }
 
-Tree parse_blocks(std::string_view blocks, const latex::ExtractedText& extracted,
-                  const ParseOptions& parse_options) {
+void parse_in_pieces(std::string_view blocks, const latex::ExtractedText& extracted,
+                     const ParseOptions& parse_options, const std::function<void(Node*)>& use) {
     Cleaner cleaner(extracted.parts, parse_options);
-    Tree tree(cmark_node_new(CMARK_NODE_DOCUMENT), cmark_node_free);
     for (std::string_view rest = blocks; !rest.empty();) {
         const auto size = parse_options.text_kind == latex::TextKind::trusted_markdown
                               ? rest.size()
                               : next_piece_size(rest);
         const Tree piece = parse_markdown(with_flanking_mended(rest.substr(0, size)));
         cleaner.clean_children(piece.get(), 0);
-        for (Node* block : children_of(piece.get())) {
-            cmark_node_append_child(tree.get(), block);
-        }
+        use(piece.get());
         rest.remove_prefix(size);
     }
-    return tree;
 }
 
 Tree formula_tree(std::string_view latex) {

@@ -3,6 +3,7 @@
 #include "latex/extract_math.hpp"
 #include "report/nodes.hpp"
 
+#include <functional>
 #include <map>
 
 // Text is parsed once, by cmark-gfm, and both formats are written from the tree. Unless its voice
@@ -21,9 +22,10 @@ struct ParseOptions {
 
 Tree parse_text(std::string_view text, const ParseOptions& parse_options);
 
-/// For whole blocks of `lifted.text`.
-Tree parse_blocks(std::string_view blocks, const latex::ExtractedText& extracted,
-                  const ParseOptions& parse_options);
+/// For whole blocks of `extracted.text`. A tree is many times the size of its text, so `use` gets
+/// that of one bounded piece at a time.
+void parse_in_pieces(std::string_view blocks, const latex::ExtractedText& extracted,
+                     const ParseOptions& parse_options, const std::function<void(Node*)>& use);
 
 /// One displayed formula.
 Tree formula_tree(std::string_view latex);

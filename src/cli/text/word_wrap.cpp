@@ -1,5 +1,6 @@
 #include "cli/text/word_wrap.hpp"
 
+#include "base/character_set.hpp"
 #include "cli/text/cells.hpp"
 
 #include <algorithm>
@@ -20,12 +21,22 @@ std::size_t column_after(std::size_t column, std::string_view text, std::size_t 
         text.remove_prefix(line_break + 1);
         column = 0;
     }
-    for (const auto grapheme : graphemes(text)) {
+    const auto advance = [&](std::size_t cells) {
+        column = column + cells > width ? cells : column + cells;
+    };
+    // Finding graphemes is slow, and plain ASCII has none to find.
+    static constexpr base::CharacterSet one_cell([](char c) { return c >= ' ' && c <= '~'; });
+    const std::size_t plain = one_cell.start_of(text).size();
+    // The last of them may be the base of what follows.
+    const std::size_t certain = plain == text.size() || plain == 0 ? plain : plain - 1;
+    for (std::size_t count = 0; count < certain; ++count) {
+        advance(1);
+    }
+    for (const auto grapheme : graphemes(text.substr(certain))) {
         if (grapheme == "\t") {
             column = std::max(column, std::min(column / 8 * 8 + 8, width - 1));
         } else {
-            const std::size_t cells = width_of(grapheme);
-            column = column + cells > width ? cells : column + cells;
+            advance(width_of(grapheme));
         }
     }
     return column;

@@ -19,11 +19,7 @@ void redact(auto& change, const config::Redactor& redactor) {
 EventStream::EventStream(const ApiClient& client, net::Response response,
                          std::unique_ptr<Assembler> assembler, Reply& reply, const Attempt& attempt)
     : client_(client), response_(std::move(response)), assembler_(std::move(assembler)),
-      reply_(reply), timeouts_(attempt.timeouts) {
-    if (!attempt.is_watched) {
-        pacer_.emplace();
-    }
-}
+      reply_(reply), timeouts_(attempt.timeouts), pacer_(attempt.is_watched) {}
 
 Task<std::optional<Update>> EventStream::next() {
     try {
@@ -70,15 +66,13 @@ std::optional<Update> EventStream::decode() {
 Task<> EventStream::receive() {
     const Seconds usual = has_token_ ? timeouts_.idle : timeouts_.first_token;
     const Seconds limit = reply_.server_at_work() ? timeouts_.work : usual;
-    const Seconds pause = pacer_ ? pacer_->pause_at(Clock::now() - began_) : Seconds(0);
+    const Seconds pause = pacer_.pause_at(Clock::now() - began_);
     if (pause > Seconds(0)) {
         co_await base::sleep_for(pause);
     }
     const auto asked = Clock::now();
     undecoded_ = co_await response_.read_some(limit);
-    if (pacer_) {
-        pacer_->note_read(undecoded_.size(), Clock::now() - asked);
-    }
+    pacer_.note_read(undecoded_.size(), Clock::now() - asked);
     if (undecoded_.empty()) {
         end_stream();
     } else if (const auto start = has_bytes_ ? "" : base::trim(undecoded_); !start.empty()) {

@@ -33,7 +33,7 @@ private:
     std::unique_ptr<Assembler> assembler_;
     Reply& reply_;
     Timeouts timeouts_;
-    std::optional<ReadPacer> pacer_;
+    ReadPacer pacer_;
     Clock::time_point began_ = Clock::now();
     std::string_view undecoded_;
     const net::SseEvent* unapplied_ = nullptr;
