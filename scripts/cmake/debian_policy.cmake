@@ -12,7 +12,9 @@ endfunction()
 
 # The licences of what is compiled in go into one file, with ours.
 file(RENAME "${docs}/LICENSE" "${docs}/copyright")
-foreach(notice "${docs}/LICENSE.quickjs" /usr/share/doc/libcli11-dev/copyright)
+set(notices cli11 fmt tomlplusplus utf8proc cmark-gfm edit ncurses bsd)
+list(TRANSFORM notices REPLACE ".+" "/usr/share/doc/lib\\0-dev/copyright")
+foreach(notice "${docs}/LICENSE.quickjs" ${notices})
   if(EXISTS "${notice}")
     file(READ "${notice}" text)
     file(APPEND "${docs}/copyright" "\n---- Compiled into the program ----\n\n${text}")
