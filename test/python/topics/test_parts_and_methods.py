@@ -3,6 +3,7 @@ import pytest
 from mathsolver_cas.checking import check
 from mathsolver_cas.formula import Declined, solve
 from mathsolver_cas.part_labels import LETTERS, NUMBERS, ROMAN
+from mathsolver_cas.topics import read_question
 
 NESTED = "(a) Differentiate: (i) x^2 (ii) x^3 (b) Solve x + 1 = 3."
 
@@ -71,3 +72,45 @@ def test_a_system_with_a_free_unknown(side, asked):
     system = rf"$\begin{{cases}}x_1+x_2+x_3={side}\\x_1-x_2=0\end{{cases}}$"
     question = f"求线性方程组 {system} 的{asked}。"
     assert check(question, solve(question).answer).verdict == "verified"
+
+
+@pytest.mark.parametrize(
+    ("asked", "curves"),
+    [
+        ("Plot f(x).", "x**2"),
+        ("Plot g.", "x**3"),
+        ("Sketch the graph of y = f(x).", "x**2"),
+        ("Plot f(x) + g(x).", "x**3 + x**2"),
+        ("Plot f(x) and g(x).", "x**2; x**3"),
+        ("Plot h(x) = 2x and f(x).", "2*x; x**2"),
+        ("Plot them.", "x**2; x**3"),
+    ],
+)
+def test_only_the_functions_asked_for_are_plotted(asked, curves):
+    task = read_question(f"Let f(x) = x^2 and g(x) = x^3. {asked}")
+    assert "; ".join(map(str, task.curves)) == curves
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Let f(x) = x^2. (a) Find f(2). (b) Plot f(x).",
+        "Plot f(x), where f(x) = x^2",
+        "Let a = 2. Plot a x^2.",
+    ],
+)
+def test_one_curve_is_read_as_one(question):
+    assert " and " not in solve(question).interpretation
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Let f(x) = x^2 for 0 < x < 2. Plot f(x - 1).",
+        "Let f(x) = x^2 on [0, 2]. Plot f(x - 1).",
+        "Let r(t) = 2t. Plot r(θ).",
+    ],
+)
+def test_a_definition_is_not_put_in_where_it_would_mislead(question):
+    with pytest.raises(Declined):
+        solve(question)

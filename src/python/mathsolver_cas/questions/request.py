@@ -53,6 +53,8 @@ class Request:
     """The methods asked for, by their names in `methods`."""
     spans: list[tuple[str, int, int]] = field(default_factory=list)
     """Each shared phrase's slot, with its start and end in the question."""
+    asked_at: int = 0
+    """Where the first instruction starts. What stands before that is given."""
 
     def add(self, slot: str, *tokens: Token) -> None:
         self.slots.setdefault(slot, []).append(tokens)

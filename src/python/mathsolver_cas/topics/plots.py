@@ -7,6 +7,7 @@ from sympy.core.function import AppliedUndef
 
 from ..questions.formulas import (
     OPERATORS,
+    Formula,
     Formulas,
     all_shown,
     is_scalar,
@@ -38,11 +39,26 @@ class PlotRelation(Task):
     variables: tuple[sp.Symbol, sp.Symbol]
 
 
+def _given_functions(formulas: Formulas) -> list[Formula]:
+    """In "Let f(x) = ... and g(x) = ... Plot f(x)", the definitions are not themselves drawn."""
+    asked_at = formulas.request.asked_at
+    stem = [f for f in formulas.left if f.token.start < asked_at]
+    # A domain of f is not that of f(x - 1).
+    ranges = (*formulas.request.peek("range"), *formulas.request.peek("interval"))
+    if any(f.defined_name is None for f in stem) or any(t.start < asked_at for t in ranges):
+        return []
+    # r(θ) is polar.
+    given = [
+        f for f in stem if isinstance(f.defined_name, AppliedUndef) and f.defined_name.name != "r"
+    ]
+    used = {node.text for f in formulas.left if f.token.start > asked_at for node in f.tree.walk()}
+    return given if any(f.defined_name.name in used for f in given) else []
+
+
 def plot(formulas: Formulas) -> Task:
     written = [f for f in formulas.left if not isinstance(f.value, (sp.And, sp.Contains))]
     if not written:
         raise NotUnderstood("The question does not give a formula to draw.")
-    reading = f"Plot {all_shown(written)}."
     names = [(f.defined_name, f) for f in written if f.defined_name is not None]
     constants = [
         f
@@ -52,11 +68,13 @@ def plot(formulas: Formulas) -> Task:
         and not f.value.has(_X, _Y)
         and f.value.rhs.free_symbols <= {name for name, _ in names}
     ]
-    keep = [name.name for name, f in names if not any(f is each for each in constants)]
-    written = [formulas.expand(f, keep) for f in written if not any(f is c for c in constants)]
+    given = constants + _given_functions(formulas)
+    keep = [name.name for name, f in names if not any(f is each for each in given)]
+    written = [formulas.expand(f, keep) for f in written if not any(f is each for each in given)]
     formulas.left = [f for f in formulas.left if isinstance(f.value, (sp.And, sp.Contains))]
     defined = {formula.defined_name for formula in written}
     written = [f for f in written if not (isinstance(f.value, AppliedUndef) and f.value in defined)]
+    reading = f"Plot {all_shown(written)}."
     curves, relations = [], []
     for formula in written:
         name, value = formula.defined_name, formula.value

@@ -201,6 +201,7 @@ def _instruction(request: Request) -> str:
     for token in request.peek("instruction"):
         if said.setdefault(token.value, token) != token and INSTRUCTIONS[token.value].compounds:
             raise NotUnderstood(f"{token.place} may repeat the instruction or apply it twice.")
+    request.asked_at = min((token.start for token in said.values()), default=0)
     request.take_all("instruction")
     # "Evaluate and plot" evaluates: a figure can be added to any task.
     weak = sorted((n for n in said if INSTRUCTIONS[n].is_weak), key=lambda n: (n != "plot", n))
