@@ -55,6 +55,7 @@ def test_every_unit():
         (r"\frac{3}{4}", r"\frac{6}{8}"),
         (r"2\frac{5}{3}", r"2 \frac{5}{3}"),
         (r"48^\circ", "49"),
+        ("12:30 pm", r"1 \text{ 2:30 pm}"),
     ],
 )
 def test_the_rest_is_left_to_the_full_comparison(pair):

@@ -37,7 +37,7 @@ def _quantity(text: str) -> tuple[str, str] | None:
 
 
 def _time(text: str) -> tuple[str, ...] | None:
-    found = _TIME.fullmatch(re.sub(r"^([0-9:]*) ?\\text\{ ?([^{}]+)\}$", r"\1\2", text))
+    found = _TIME.fullmatch(re.sub(r"^([0-9]+:[0-9]{2}|) ?\\text\{ ?([^{}]+)\}$", r"\1\2", text))
     return found.groups() if found else None
 
 
