@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from ._display import steps_text
 from ._errors import Error, InvalidInput
+from ._escapes import refuse_lost_backslash, warn_of_lost_backslash
 from ._inputs import reply_of, required, text_of, working_of
 from ._results import (
     Check,
@@ -99,6 +100,7 @@ def _solution(question: str, reply: Message | Failure, settings: Settings) -> So
 
 
 def solve(question: object, settings: Settings) -> Solution:
+    refuse_lost_backslash(question, "question")
     asked, started = required(question, "question"), time.monotonic()
     solution = _solution(asked, _ask(settings, op="solve", question=asked), settings)
     return replace(solution, seconds=round(time.monotonic() - started, 3))
@@ -107,6 +109,9 @@ def solve(question: object, settings: Settings) -> Solution:
 def check(question: object, answer: object, working: object, settings: Settings) -> CheckResult:
     if answer is None and working is None:
         raise InvalidInput("There is nothing to test. Give an answer, or a working.")
+    refuse_lost_backslash(question, "question")
+    warn_of_lost_backslash(answer, "answer")
+    warn_of_lost_backslash(working, "working")
     needs_question = answer is not None or text_of(question, "question")
     asked = required(question, "question") if needs_question else ""
     claimed = None if answer is None else required(answer, "answer")
@@ -133,9 +138,12 @@ def grade(
     steps: bool,
     settings: Settings,
 ) -> Grade:
+    refuse_lost_backslash(expected, "expected answer")
+    refuse_lost_backslash(problem, "problem")
     side = "response" if is_whole_reply else "given"
     key, asked = text_of(expected, "expected answer"), text_of(problem, "problem")
     whole = reply_of(answer, "response" if is_whole_reply else "given answer")
+    warn_of_lost_backslash(whole, "response" if is_whole_reply else "given answer")
     said = text_of(whole, side)
     if not (key or steps or isinstance(expected, str)):
         raise InvalidInput("The expected answer is missing. Give it as text or a number.")

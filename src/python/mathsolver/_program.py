@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._errors import Error, InvalidInput
+from ._escapes import refuse_lost_backslash
 from ._inputs import required
 from ._processes import POLL_SECONDS, Child
 from ._results import Solution, from_json
@@ -93,6 +94,7 @@ class Program:
             return child.process.returncode, printed.read(), said.read().decode(errors="replace")
 
     def solve(self, question: object) -> Solution:
+        refuse_lost_backslash(question, "question")
         status, printed, said = self._run(required(question, "question"))
         for notice in re.findall("^⚠ (.*)", said, re.MULTILINE):
             warnings.warn(notice, stacklevel=3)

@@ -136,3 +136,25 @@ def test_a_bad_item_costs_only_itself():
     with pytest.warns(UserWarning, match="not object"):
         checks = mathsolver.check_many("solve 2x = 4", [2, object(), 3])
     assert [one.verdict for one in checks] == ["verified", "unchecked", "refuted"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["\frac{1}{2}", "\beta", "2\times3", "\tan(2x)", "x \neq 2", "x \ne 2", "\alpha", "\vec{v}"],
+)
+def test_tex_that_has_lost_a_backslash_is_not_read_as_something_else(text):
+    for call in (
+        lambda: mathsolver.solve(text),
+        lambda: mathsolver.check(text, 1),
+        lambda: mathsolver.grade(text, 1),
+        lambda: mathsolver.grade(1, 1, problem=text),
+    ):
+        with pytest.raises(InvalidInput, match="Write a raw string"):
+            call()
+    with pytest.warns(UserWarning, match="Write a raw string"):
+        assert mathsolver.grade(1, response=text + r" so it is \boxed{1}")
+
+
+@pytest.mark.parametrize("text", ["x = 2 \nu = 3", "y = \ne^x", "Give\tan integer", "See\neq. 2"])
+def test_tabs_and_line_breaks_are_text(text):
+    assert mathsolver.grade(1, 1, problem=text)
