@@ -96,6 +96,11 @@ void Journal::load(std::uint16_t file) {
                         string_field(line, "address"));
         } else if (field(line, "correct").is_bool() && index_.contains(key)) {
             note_mark(key, line);
+        } else if (const auto winner = base::integer_field(line, "winner"),
+                   votes = base::integer_field(line, "votes");
+                   winner >= 0 && votes > 0) {
+            votes_[key] = {static_cast<std::size_t>(winner.value_or(0)),
+                           static_cast<std::size_t>(votes.value_or(0))};
         }
     }
 }
@@ -148,6 +153,19 @@ std::optional<Mark> Journal::find_mark(Key key, const Solution& solution, std::s
     const auto other = other_answers_.find(key);
     return Mark{entry->correct, entry->first_correct,
                 other != other_answers_.end() ? other->second : solution.answer, entry->unreadable};
+}
+
+std::optional<StoredVote> Journal::find_vote(Key key) const {
+    const auto found = votes_.find(key);
+    return found == votes_.end() ? std::nullopt : std::optional(found->second);
+}
+
+Task<> Journal::add_vote(Key key, StoredVote vote) {
+    std::string line = base::write_json(json::object{{"format", record::format_version},
+                                                     {"key", to_text(key)},
+                                                     {"winner", vote.winner},
+                                                     {"votes", vote.votes}});
+    co_await append(std::move(line));
 }
 
 Task<Solution> Journal::read(Entry entry) const {

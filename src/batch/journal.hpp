@@ -29,6 +29,12 @@ struct Mark {
     bool unreadable = false;
 };
 
+/// The outcome of a problem's majority vote.
+struct StoredVote {
+    std::size_t winner = 0; ///< Its place among the problem's results, from 0.
+    std::size_t votes = 0;
+};
+
 /// The append-only log of a batch's results, each durable from the moment it is finished. Memory
 /// holds only an index.
 class Journal {
@@ -66,6 +72,10 @@ public:
                                                 std::string_view expected,
                                                 std::string_view rules) const;
 
+    /// `key` is a digest of all that the vote depends on.
+    [[nodiscard]] std::optional<StoredVote> find_vote(Key key) const;
+    Task<> add_vote(Key key, StoredVote vote);
+
     Task<> add_result(Key key, const Solution& solution, std::string_view address);
     Task<> add_mark(Key key, const Solution& solution, std::string_view expected,
                     std::string_view rules, const Mark& mark);
@@ -88,6 +98,7 @@ private:
     std::vector<std::string> addresses_{""};
     /// The few graded answers that are not their result's `answer`.
     std::unordered_map<Key, std::optional<std::string>> other_answers_;
+    std::unordered_map<Key, StoredVote> votes_;
 };
 
 } // namespace mathsolver::batch

@@ -2,8 +2,10 @@
 
 #include "base/text.hpp"
 #include "batch/outcome.hpp"
-#include "cas/operations.hpp"
+#include "cas/final_box.hpp"
 #include "latex/final_answer.hpp"
+
+#include <fmt/format.h>
 
 namespace mathsolver::batch {
 namespace {
@@ -12,18 +14,7 @@ namespace {
 bool ends_in_its_only_box(std::string_view reply) {
     constexpr std::string_view box = "\\boxed{";
     const auto at = reply.find(box);
-    if (at == std::string_view::npos) {
-        return false;
-    }
-    // An earlier answer, or a tag that opens a thought, may come before the box.
-    const auto before = base::to_lower(reply.substr(0, at));
-    const auto is_said = [&](std::string_view sign) {
-        return before.find(sign) != std::string::npos;
-    };
-    using Signs = std::initializer_list<std::string_view>;
-    if (std::ranges::any_of(Signs{"<th", "<|", "<｜", "</", "<reas", "<scr", "<seed", "[think", "◁",
-                                  "question", "q:", "problem:", "user:", "human:", "问题"},
-                            is_said)) {
+    if (at == std::string_view::npos || cas::may_run_on(reply)) {
         return false;
     }
     const auto end = base::closing_bracket(reply, at + box.size() - 1);
@@ -31,13 +22,63 @@ bool ends_in_its_only_box(std::string_view reply) {
            reply.find_first_not_of(" \n.$*\\])", end + 1) == std::string_view::npos;
 }
 
+bool is_right(const BatchResult& result) {
+    return result.correct == true;
+}
+
+/// The votes as far as they can be counted with no algebra, in the order of their first samples.
+std::vector<Scorer::Vote> votes_by_spelling(std::span<const BatchResult> results) {
+    std::vector<Scorer::Vote> votes;
+    std::unordered_map<std::optional<std::string_view>, std::size_t> places; // Nothing: right.
+    for (const BatchResult& result : results) {
+        if (result.solution.status != Status::solved) {
+            continue;
+        }
+        std::size_t place = votes.size();
+        if (is_right(result)) {
+            place = places.try_emplace(std::nullopt, place).first->second;
+        } else if (result.solution.answer) {
+            const std::string_view answer = *result.solution.answer;
+            place = places.try_emplace(answer, place).first->second;
+        }
+        if (place == votes.size()) {
+            votes.push_back({&result, 0});
+        }
+        ++votes[place].votes;
+    }
+    return votes;
+}
+
+Key vote_key(std::string_view rules, std::span<const BatchResult> results) {
+    std::string text = fmt::format("vote\n{}\n{}\n", rules, digest(results[0].solution.problem));
+    for (const BatchResult& result : results) {
+        const Solution& solution = result.solution;
+        text += fmt::format("{} {} {} {}\n", solution.status == Status::solved, is_right(result),
+                            solution.answer.has_value(),
+                            digest(solution.answer ? *solution.answer : solution.text));
+    }
+    return digest(text);
+}
+
+Scorer::Vote most_voted(const std::vector<Scorer::Vote>& votes) {
+    return *std::ranges::max_element(votes, {}, &Scorer::Vote::votes);
+}
+
 } // namespace
 
 Task<std::optional<Grade>> Scorer::compare(Submission submission) {
+    std::optional<cas::Graded> graded = co_await ask_grader(std::move(submission));
+    if (!graded) {
+        co_return std::nullopt;
+    }
+    co_return std::move(graded->grade);
+}
+
+Task<std::optional<cas::Graded>> Scorer::ask_grader(Submission submission) {
     if (submission.given == submission.expected) {
-        Grade same;
-        same.correct = true;
-        same.given = submission.given;
+        cas::Graded same;
+        same.grade.correct = true;
+        same.grade.given = submission.given;
         co_return same;
     }
     if (!has_python_) {
@@ -48,7 +89,7 @@ Task<std::optional<Grade>> Scorer::compare(Submission submission) {
         const Grade& grade = graded.grade;
         // An answer that exceeds SymPy's limits is wrong. Any other failure leaves it ungraded.
         if (!grade.error || graded.was_too_hard) {
-            co_return grade;
+            co_return graded;
         }
         warn_(std::string("An answer is left unmarked until the batch is run again. ") +
               grade.error->what());
@@ -128,44 +169,87 @@ Task<std::optional<Mark>> Scorer::score(const Problem& problem, Key key, const S
     co_return found;
 }
 
-Task<bool> Scorer::agree(const BatchResult& one, const BatchResult& other) {
-    if (one.correct == true || other.correct == true) {
-        co_return one.correct == other.correct;
-    }
+Task<std::optional<bool>> Scorer::agree(const BatchResult& one, const BatchResult& other) {
     Submission submission;
     submission.problem = one.solution.problem;
     submission.expected = one.solution.answer.value_or(one.solution.text);
     submission.given = other.solution.answer;
-    submission.response = other.solution.text;
-    const auto equal = co_await compare(submission);
-    co_return equal && equal->correct == true;
+    if (!submission.given) {
+        submission.response = other.solution.text;
+    }
+    const auto graded = co_await ask_grader(std::move(submission));
+    const bool are_equal = graded && graded->grade.correct == true;
+    if (!are_equal && (!graded || graded->timed_out)) {
+        co_return std::nullopt;
+    }
+    co_return are_equal;
+}
+
+Task<bool> Scorer::join_equal(std::vector<Vote>& votes) {
+    std::vector<std::string> answers;
+    answers.reserve(votes.size());
+    for (const Vote& vote : votes) {
+        answers.push_back(is_right(*vote.winner) ? "" : vote.winner->solution.answer.value_or(""));
+    }
+    std::vector<std::optional<std::int64_t>> groups(votes.size());
+    // For fewer, comparing them costs no more than grouping them.
+    if (votes.size() > 3 && has_python_) {
+        groups =
+            co_await cas::group(workers_, votes[0].winner->solution.problem, std::move(answers));
+    }
+    bool is_settled = true;
+    for (std::size_t later = 1; later < votes.size(); ++later) {
+        for (std::size_t first = 0; first < later && votes[later].votes > 0; ++first) {
+            const BatchResult& one = *votes[first].winner;
+            const BatchResult& other = *votes[later].winner;
+            if (votes[first].votes == 0 || is_right(one) || is_right(other) ||
+                (groups[first] && groups[later] && groups[first] != groups[later])) {
+                continue;
+            }
+            const std::optional<bool> are_equal = co_await agree(one, other);
+            is_settled = is_settled && are_equal.has_value();
+            if (are_equal == true) {
+                votes[first].votes += std::exchange(votes[later].votes, 0);
+            }
+        }
+    }
+    co_return is_settled;
+}
+
+Task<Scorer::Vote> Scorer::commonest(std::span<const BatchResult> results,
+                                     std::vector<Vote> votes) {
+    const auto is_open = [](const Vote& vote) { return !is_right(*vote.winner); };
+    if (std::ranges::count_if(votes, is_open) < 2) {
+        co_return most_voted(votes);
+    }
+    const Key key = vote_key(rules_, results);
+    if (const auto stored = journal_.find_vote(key);
+        stored && stored->winner < results.size() && stored->votes <= results.size()) {
+        co_return Vote{&results[stored->winner], stored->votes};
+    }
+    const bool is_settled = co_await join_equal(votes);
+    const Vote best = most_voted(votes);
+    if (is_settled) {
+        const StoredVote outcome{static_cast<std::size_t>(best.winner - results.data()),
+                                 best.votes};
+        co_await journal_.add_vote(key, outcome);
+    }
+    co_return best;
 }
 
 Task<Scorer::Vote> Scorer::majority(std::span<const BatchResult> results) {
-    std::vector<Vote> clusters;
     Vote unanswered;
     for (const BatchResult& result : results) {
-        if (result.solution.status != Status::solved) {
-            if (is_scored(result.solution) && unanswered.votes++ == 0) {
-                unanswered.winner = &result;
-            }
-            continue;
-        }
-        auto cluster = clusters.begin();
-        for (; cluster != clusters.end(); ++cluster) {
-            if (co_await agree(*cluster->winner, result)) {
-                ++cluster->votes;
-                break;
-            }
-        }
-        if (cluster == clusters.end()) {
-            clusters.push_back({&result, 1});
+        if (result.solution.status != Status::solved && is_scored(result.solution) &&
+            unanswered.votes++ == 0) {
+            unanswered.winner = &result;
         }
     }
-    if (clusters.empty()) {
+    std::vector<Vote> votes = votes_by_spelling(results);
+    if (votes.empty()) {
         co_return Vote{results.empty() ? nullptr : results.data(), 0};
     }
-    Vote best = *std::ranges::max_element(clusters, {}, &Vote::votes);
+    Vote best = co_await commonest(results, std::move(votes));
     best.is_outvoted = unanswered.votes > best.votes ||
                        (unanswered.votes == best.votes && unanswered.winner < best.winner);
     co_return best;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "batch/plan.hpp"
-#include "cas/worker_pool.hpp"
+#include "cas/operations.hpp"
 
 #include <span>
 
@@ -26,13 +26,20 @@ public:
     };
 
     /// Majority vote: the most common answer, by mathematical equality. A tie goes to the earliest.
+    /// One that took algebra is stored in the journal, unless a comparison could not be finished.
     Task<Vote> majority(std::span<const BatchResult> results);
 
 private:
+    Task<std::optional<cas::Graded>> ask_grader(Submission submission);
     Task<std::optional<Grade>> compare(Submission submission);
     Task<std::optional<Grade>> grade_reply(const Problem& problem, std::string_view reply);
     Task<std::optional<Mark>> mark(const Problem& problem, const Solution& solution);
-    Task<bool> agree(const BatchResult& one, const BatchResult& other);
+
+    /// Nothing if it could not be found out this time.
+    Task<std::optional<bool>> agree(const BatchResult& one, const BatchResult& other);
+    /// Joins the votes for equal answers. False if a comparison could not be finished.
+    Task<bool> join_equal(std::vector<Vote>& votes);
+    Task<Vote> commonest(std::span<const BatchResult> results, std::vector<Vote> votes);
 
     cas::WorkerPool& workers_;
     Journal& journal_;

@@ -1,6 +1,7 @@
 #include "cas/operations.hpp"
 
 #include "base/text.hpp"
+#include "cas/final_box.hpp"
 #include "config/conventions.hpp"
 #include "record/check_text.hpp"
 #include "record/read_record.hpp"
@@ -16,12 +17,24 @@ struct SymPyGaveUp : Error {
     using Error::Error;
 };
 
-Task<json::value> ask(WorkerPool& workers, json::value request) {
-    json::value reply = co_await workers.call(std::move(request));
+void require_finished(const json::value& reply) {
     if (const auto problem = string_field(reply, "error"); !problem.empty()) {
         throw SymPyGaveUp(ErrorKind::internal, fmt::format("SymPy could not finish: {}.", problem));
     }
+}
+
+Task<json::value> ask(WorkerPool& workers, json::value request) {
+    json::value reply = co_await workers.call(std::move(request));
+    require_finished(reply);
     co_return reply;
+}
+
+/// Most replies come down to a box that other replies to the problem have too.
+std::string_view part_to_grade(const Submission& submission) {
+    const std::string_view reply = submission.response;
+    const auto box = final_box(reply, !submission.problem.empty());
+    // The grader makes an exception for a reply that is the key letter for letter.
+    return box && *box != submission.expected && reply != submission.expected ? *box : reply;
 }
 
 json::value with_conventions(json::object request, const WorkerPool& workers) {
@@ -170,14 +183,19 @@ Task<Graded> grade(WorkerPool& workers, Submission submission) {
                         {"problem", base::or_null(submission.problem)},
                         {"tolerance", submission.tolerance},
                         {"question_decides", submission.quiz.has_value()}};
-    fields[submission.given ? "given" : "response"] =
-        submission.given.value_or(submission.response);
-    const json::value request(std::move(fields));
+    if (submission.given) {
+        fields["given"] = *submission.given;
+    } else {
+        fields["response"] = part_to_grade(submission);
+    }
+    json::value request(std::move(fields));
 
     Graded graded;
     Grade& result = graded.grade;
     try {
-        const json::value reply = co_await ask(workers, request);
+        const json::value reply = co_await workers.call_or_recall(std::move(request));
+        require_finished(reply);
+        graded.timed_out = base::field(reply, "timed_out") == true;
         result.correct = base::field(reply, "correct") == json::value(true);
         result.unreadable = base::field(reply, "unreadable") == json::value(true);
         result.note = string_field(reply, "note");
@@ -190,10 +208,32 @@ Task<Graded> grade(WorkerPool& workers, Submission submission) {
         }
         result.given = submission.given;
         result.error = error;
-        graded.was_too_hard = error.kind() == ErrorKind::timeout ||
-                              dynamic_cast<const SymPyGaveUp*>(&error) != nullptr;
+        graded.timed_out = error.kind() == ErrorKind::timeout;
+        graded.was_too_hard =
+            graded.timed_out || dynamic_cast<const SymPyGaveUp*>(&error) != nullptr;
     }
     co_return graded;
+}
+
+Task<std::vector<std::optional<std::int64_t>>> group(WorkerPool& workers, std::string problem,
+                                                     std::vector<std::string> answers) {
+    json::object fields{{"op", "group"}, {"problem", problem}};
+    fields["answers"] = json::array(answers.begin(), answers.end());
+    const json::value request(std::move(fields));
+    std::vector<std::optional<std::int64_t>> groups(answers.size());
+    json::value reply;
+    try {
+        reply = co_await ask(workers, request);
+    } catch (const Error&) {
+        co_return groups; // The comparisons will meet the same failure, or do without.
+    }
+    const auto& found = base::array_field(reply, "groups");
+    for (std::size_t i = 0; i < groups.size() && found.size() == groups.size(); ++i) {
+        if (found[i].is_int64()) {
+            groups[i] = found[i].get_int64();
+        }
+    }
+    co_return groups;
 }
 
 Task<json::value> versions(WorkerPool& workers) {

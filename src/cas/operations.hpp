@@ -65,12 +65,18 @@ Task<Comparison> compare(WorkerPool& workers, std::string problem, std::string s
 struct Graded {
     Grade grade;
     bool was_too_hard = false; ///< The grade's error is the answer's doing, and would come again.
+    bool timed_out = false;    ///< A time limit had a part in it, so another try may differ.
 };
 
 /// Throws Error unless it is from 0 to below 1.
 void require_tolerance(double tolerance);
 
 Task<Graded> grade(WorkerPool& workers, Submission submission);
+
+/// Two answers of different groups are never equal for grade(). One with no group may equal any.
+/// Whatever goes wrong leaves them all with none.
+Task<std::vector<std::optional<std::int64_t>>> group(WorkerPool& workers, std::string problem,
+                                                     std::vector<std::string> answers);
 
 /// Of Python and of each package or program, by name. An optional one that is missing is null.
 Task<json::value> versions(WorkerPool& workers);

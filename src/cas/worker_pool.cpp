@@ -69,11 +69,31 @@ Task<json::value> WorkerPool::call(json::value request) {
     co_return reply;
 }
 
+Task<json::value> WorkerPool::call_or_recall(json::value request) {
+    std::string line = base::write_json(request);
+    if (const json::value* known = replies_.find(line)) {
+        co_return *known;
+    }
+    json::value reply = co_await call(std::move(request));
+    replies_.add(std::move(line), reply);
+    co_return reply;
+}
+
 Task<> WorkerPool::warm_up() {
     if (started_any_) {
         co_return;
     }
-    const json::value request = json::object{{"op", "versions"}};
+    std::vector<std::string> kinds{"check", "steps"};
+    co_await prepare(std::move(kinds));
+}
+
+Task<> WorkerPool::prepare(std::vector<std::string> kinds) {
+    if (!idle_.empty()) {
+        co_return;
+    }
+    json::object fields{{"op", "warm_up"}};
+    fields["for"] = json::array(kinds.begin(), kinds.end());
+    const json::value request(std::move(fields));
     try {
         co_await call(request);
     } catch (const Error&) {

@@ -4,6 +4,7 @@
 #include "base/json.hpp"
 #include "base/os/child_process.hpp"
 #include "cas/python.hpp"
+#include "cas/reply_cache.hpp"
 
 #include <vector>
 
@@ -19,7 +20,14 @@ public:
     /// reported as ErrorKind::timeout or ErrorKind::internal, and the next call gets a new one.
     Task<json::value> call(json::value request);
 
-    /// Has a worker import SymPy, unless one is running already. Failure is left for call().
+    /// The same, for a request whose reply depends on nothing else. A repeat is not sent again.
+    Task<json::value> call_or_recall(json::value request);
+
+    /// Starts a worker, unless one is idle. Between requests it then loads what these kinds of
+    /// work need: `solve`, `check`, `steps` or `plot`. Failure is left for call().
+    Task<> prepare(std::vector<std::string> kinds);
+
+    /// Prepares for a check, unless a worker has been started before.
     Task<> warm_up();
 
     /// How many calls could begin now with no wait for a process to start.
@@ -39,6 +47,7 @@ private:
     std::filesystem::path python_; ///< Found when the first worker starts.
     base::Semaphore places_;
     std::vector<Worker> idle_;
+    ReplyCache replies_;
     bool started_any_ = false;
 };
 

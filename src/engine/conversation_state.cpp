@@ -23,14 +23,14 @@ json::value ConversationState::saved() const {
     return state;
 }
 
-bool ConversationState::restore(const json::value& saved) {
+void ConversationState::restore(const json::value& saved) {
     model_id = base::string_field(saved, "model");
     provider = base::string_field(saved, "provider");
     provider = provider.empty() ? config::provider_of(Options()).name : provider;
     for (const auto& question : base::array_field(saved, "questions")) {
         questions.emplace_back(question.is_string() ? question.get_string().subview() : "");
     }
-    const bool is_well_formed = transcript.restore(saved);
+    transcript.restore(saved);
     hosted_files.restore(base::field(saved, "hosted_files"));
     tool_state.session.restore(base::field(saved, "sandbox"));
     tool_state.has_variables = base::field(saved, "python_has_variables") == true;
@@ -38,7 +38,6 @@ bool ConversationState::restore(const json::value& saved) {
     for (const std::size_t size : model::inline_sizes(transcript.messages)) {
         tool_state.images.count(size);
     }
-    return is_well_formed;
 }
 
 Task<> ConversationState::close(const base::Progress& progress) {

@@ -14,8 +14,8 @@ struct ConversationState {
     /// Serialises all that another process needs to resume.
     [[nodiscard]] json::value saved() const;
 
-    /// Takes what saved() gave. False if its messages are malformed.
-    bool restore(const json::value& saved);
+    /// Takes what saved() gave. ConversationFile has tested it for damage.
+    void restore(const json::value& saved);
 
     /// Takes a bounded time. What could not be deleted becomes a Notice.
     Task<> close(const base::Progress& progress);

@@ -27,6 +27,20 @@ bool is_quiz_header(const Cells& header, const Names& known) {
            std::ranges::none_of(header, belongs_to_rows);
 }
 
+/// `(cm)`, `[m/s^2]` or `kg`, but not the choice `(b)`, the point `(x, y)` or the answer `x`.
+bool names_a_unit(std::string_view cell) {
+    const bool is_bracketed = (cell.starts_with('(') && cell.ends_with(')')) ||
+                              (cell.starts_with('[') && cell.ends_with(']'));
+    const auto text = base::to_lower(is_bracketed ? cell.substr(1, cell.size() - 2) : cell);
+    const auto first = std::string_view(text).substr(0, text.find_first_of("/^23"));
+    const bool is_word = first.size() > 2 && std::ranges::all_of(first, base::is_letter);
+    return (is_bracketed && is_word) ||
+           base::is_one_of(first,
+                           {"mm", "cm",  "m",   "km",  "in", "ft", "mg", "g",   "kg", "ml", "l",
+                            "s",  "h",   "min", "n",   "j",  "w",  "v",  "pa",  "hz", "%",  "°",
+                            "°c", "deg", "rad", "mph", "$",  "€",  "£",  "cm²", "m²", "m³", "cm³"});
+}
+
 class QuizReader {
 public:
     QuizReader(TextSource& source, const Grid& grid, const Names& group_by)
@@ -83,6 +97,21 @@ private:
         return name;
     }
 
+    /// Straight under the header, with no student's name, and nothing but units.
+    [[nodiscard]] bool is_units_row(const Grid::Line& line, const std::string& name) const {
+        const auto is_unit_or_blank = [&](const Question& question) {
+            const auto text = cell(&line, question.response);
+            return text.empty() || names_a_unit(text);
+        };
+        const auto is_filled = [&](const Question& question) {
+            return !cell(&line, question.response).empty();
+        };
+        const bool has_no_name = name.empty() ? line.cells.front().empty() : name.starts_with('(');
+        return students_.empty() && has_no_name &&
+               std::ranges::all_of(columns_.questions, is_unit_or_blank) &&
+               std::ranges::any_of(columns_.questions, is_filled);
+    }
+
     /// By the whole name, since a student's surname may be Key.
     void sort_line(const Grid::Line& line) {
         const auto name = name_in(line);
@@ -99,6 +128,8 @@ private:
         } else if (base::is_one_of(
                        role, {"total", "totals", "average", "classaverage", "合计", "平均"})) {
             source_.warn(line.number, "this row is taken for a summary, and not for a student");
+        } else if (base::is_one_of(role, {"unit", "units", "单位"}) || is_units_row(line, name)) {
+            source_.warn(line.number, "this row is taken for units, and not for a student");
         } else if (!base::is_one_of(role, {"overallaverage", "groupaverage", "pointspossible"})) {
             students_.push_back(&line);
         }

@@ -65,6 +65,7 @@ Names RowProblems::known() const {
 RowProblem RowProblems::read(const Row& row, bool required) {
     const auto choices = find_choices(row.fields);
     RowProblem problem;
+    problem.choices_in = choices.list;
     if (template_.empty()) {
         problem.text = usual_text(row, choices, required);
     } else {
@@ -152,14 +153,14 @@ void RowProblems::warn_of_unused(const Row& row, const RowProblem& problem, cons
     if (!template_.empty() || !row.fields.is_object()) {
         return;
     }
-    const auto* choices = find_choices(row.fields).list;
     for (const auto& member : row.fields.get_object()) {
         const std::string_view name = member.key();
         const json::value& value = member.value();
         const bool is_list_of_text =
             value.is_array() && !value.get_array().empty() && value.get_array().front().is_string();
         if ((!value.is_string() && !is_list_of_text) || &value == problem.expected_in ||
-            &value == choices || warned_of_.size() == most_warnings || warned_of_.contains(name)) {
+            &value == problem.choices_in || warned_of_.size() == most_warnings ||
+            warned_of_.contains(name)) {
             continue;
         }
         const auto text = field_text(value);

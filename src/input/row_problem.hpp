@@ -11,6 +11,7 @@ struct RowProblem {
     std::string text;
     std::optional<std::string> expected;      ///< Empty if the row has no such field.
     const json::value* expected_in = nullptr; ///< The field that it came from.
+    const json::value* choices_in = nullptr;
 };
 
 /// Makes the whole problem out of a data set's row: its passage, its question or chat, and its

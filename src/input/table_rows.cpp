@@ -155,11 +155,18 @@ Cells read_cells(TextSource& source, char separator) {
     return cells;
 }
 
-/// Empty for an empty row, and for the header again.
+/// As around a table that was copied from a chat.
+bool is_code_fence(const Cells& cells) {
+    const std::string_view text = cells.front();
+    return cells.size() == 1 && (text.starts_with("```") || text.starts_with("~~~")) &&
+           std::ranges::all_of(text.substr(base::run_length(text, 0, text[0])), base::is_letter);
+}
+
+/// Empty for an empty row, a code fence, and the header again.
 Cells read_line(TextSource& source, const Cells& names, char separator) {
     const std::size_t line = source.line();
     Cells cells = read_cells(source, separator);
-    if (cells.empty() || cells == names) {
+    if (cells.empty() || cells == names || is_code_fence(cells)) {
         return {};
     }
     if (cells.size() > names.size()) {

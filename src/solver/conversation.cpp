@@ -51,11 +51,7 @@ public:
             stored = opened.read(path.empty() ? solver::ConversationFile::latest_in(out) : path);
         };
         co_await base::run_blocking(read);
-        if (!restore_state(stored)) {
-            restore_state(saved);
-            throw Error(ErrorKind::invalid_input,
-                        opened.path().string() + " is damaged. Move it away, or start a new one.");
-        }
+        restore_state(stored);
         saved = std::move(stored);
         file = std::move(opened);
     }
@@ -101,11 +97,11 @@ private:
         return solution;
     }
 
-    bool restore_state(const solver::SavedConversation& from) {
+    void restore_state(const solver::SavedConversation& from) {
         state_.reset();
         const auto& model = services_->model;
         if (!model) {
-            return true;
+            return;
         }
         options_ = services_->options;
         const bool is_local = options_.sandbox == "local" ||
@@ -118,7 +114,7 @@ private:
                 options_.sandbox_ttl = std::chrono::days(1);
             }
         }
-        return state_.emplace(*model, options_).restore(from.thread);
+        state_.emplace(*model, options_).restore(from.thread);
     }
 
     Task<> answer(std::string question, Observer observer, Solution& solution) {

@@ -7,6 +7,7 @@
 #include "record/layout.hpp"
 #include "record/read_record.hpp"
 #include "record/record.hpp"
+#include "solver/conversation_damage.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -24,6 +25,13 @@ std::filesystem::file_time_type time_written(const std::filesystem::path& file) 
 
 std::string read_text(const std::filesystem::path& file) {
     return base::read_text_file(file, "the conversation", 1024);
+}
+
+Error damaged(const std::filesystem::path& file, std::string_view why) {
+    return {
+        ErrorKind::invalid_input,
+        fmt::format("{} is damaged, or not a conversation: {}. Move it away, or start a new one.",
+                    file.string(), why)};
 }
 
 std::size_t digest_of(std::string_view text) {
@@ -80,26 +88,27 @@ SavedConversation ConversationFile::read(const std::filesystem::path& file) {
     SavedConversation conversation;
     conversation.id = base::string_field(stored, "id");
     if (!format || !base::is_id(conversation.id) || !base::field(stored, "solutions").is_array()) {
-        throw Error(ErrorKind::invalid_input,
-                    fmt::format("{} is damaged, or not a conversation: {}. Move it away, or start "
-                                "a new one.",
-                                file.string(),
-                                stored.is_null() ? "it is not valid JSON"
-                                                 : "its format, id or solutions cannot be read"));
+        throw damaged(file, stored.is_null() ? "it is not valid JSON"
+                                             : "its format, id or solutions cannot be read");
     }
     for (const auto& result : base::array_field(stored, "solutions")) {
         conversation.solutions.push_back(record::read_result(result, file.parent_path()));
     }
     conversation.thread = base::field(stored, "thread");
+    const Losses losses = losses_in(stored, conversation);
+    if (!losses.damage.empty()) {
+        throw damaged(file, losses.damage);
+    }
     path_ = file;
     digest_ = digest_of(text);
+    may_replace_ = !losses.has_unknown;
     return conversation;
 }
 
 void ConversationFile::write(const SavedConversation& conversation,
                              const std::filesystem::path& out) {
     const auto lock = lock_if_unchanged(path_, digest_);
-    const bool is_ours = lock.is_open();
+    const bool is_ours = may_replace_ && lock.is_open();
     const record::Layout layout(out, conversation.solutions.front().problem,
                                 std::chrono::system_clock::now());
     const auto wanted = is_ours ? path_ : out / conversations_folder / layout.record().filename();
@@ -130,6 +139,7 @@ void ConversationFile::write(const SavedConversation& conversation,
         path_ = file.publish_near(wanted);
     }
     digest_ = digest_of(text);
+    may_replace_ = true;
 }
 
 } // namespace mathsolver::solver

@@ -33,7 +33,7 @@ const std::map<std::string, void (*)(std::string_view)>& targets() {
         {"report", check_report},   {"terminal", check_terminal},
         {"small", check_small},     {"responses", check_responses},
         {"gemini", check_gemini},   {"chat", check_chat},
-        {"mcp", check_mcp}};
+        {"mcp", check_mcp},         {"conversation", check_conversation}};
     return all;
 }
 

@@ -56,6 +56,10 @@ void check_problems(std::string_view bytes);
 void check_report(std::string_view bytes);
 void check_terminal(std::string_view bytes);
 
+/// Whether it opened.
+bool try_conversation(std::string_view bytes);
+void check_conversation(std::string_view bytes);
+
 void check_record(std::string_view bytes);
 void check_template(std::string_view bytes);
 /// Those two, and HTTP responses, URLs, shell scripts, tool inputs, boxed answers and pictures.

@@ -56,6 +56,18 @@ TEST_CASE("a quiz's keys, blanks and other columns") {
     CHECK(read_quiz("Name,\"Solve\nx, if 2x = 4\"\nAnn,2\n") == "Ann, Q1[Solve\nx, if 2x = 4]=2|");
 }
 
+TEST_CASE("a row of units and a code fence are no students") {
+    const std::string ann = "Ann, Q1[]4=4|Ann, Q2[]5=6|";
+    for (const std::string units :
+         {",(cm),[m/s^2]", "Units,apples,", ",kg,%", "(name),(metres),"}) {
+        CAPTURE(units);
+        CHECK(read_quiz("Name,Q1,Q2\n" + units + "\nKey,4,5\nAnn,4,6\n") == "⚠" + ann);
+    }
+    CHECK(read_quiz("```csv\nName,Q1,Q2\nKey,4,5\nAnn,4,6\n```\n") == ann);
+    CHECK(read_quiz("Name,Q1\nKey,b\n,(b)\nBen,cm\n") == "Line 3, Q1[]b=(b)|Ben, Q1[]b=cm|");
+    CHECK(read_quiz("Timestamp,Q1,Q1 key\n1 May,m,m\n") == "Line 2, Q1[]m=m|");
+}
+
 TEST_CASE("a table with an answer a row is no quiz, though it names students") {
     CHECK(read_quiz("Name,Algebra\nstudent,expected,given\nAnn,4,5\n") == "1[]4=5|");
 }

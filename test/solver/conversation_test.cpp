@@ -406,6 +406,31 @@ TEST_CASE_FIXTURE(Talk, "what cannot be resumed is refused, and the conversation
 }
 
 TEST_CASE_FIXTURE(Talk,
+                  "a field that cannot be read is named, and one that is new is not dropped") {
+    const auto saved_with = [&](std::string_view pointer, const json::value& value) {
+        auto file =
+            base::parse_json(read_file(MATHSOLVER_SOURCE "/fixtures/format-1/conversation.json"));
+        file.value().set_at_pointer(pointer, value);
+        return folder.write("saved.json", base::write_json(file.value()));
+    };
+    const auto refusal = [&](std::string_view pointer, const json::value& value) {
+        const auto file = saved_with(pointer, value);
+        return std::string(error_from([&] { loop.run(conversation().resume(file)); }).what());
+    };
+    CHECK(refusal("/solutions/1/text", 7) == Has("solutions[1].text cannot be read"));
+    CHECK(refusal("/thread/messages", "lost") == Has("thread.messages cannot be read"));
+    CHECK(refusal("/thread/messages/1/role", "model") == Has("message 2 has the wrong role"));
+
+    const auto file = saved_with("/solutions/0/rating", "five stars");
+    const auto before = read_file(file);
+    loop.run(conversation().resume(file));
+    CHECK(ask("and with 3?").earlier_questions.size() == 2);
+    CHECK(read_file(file) == before);
+    reopen();
+    CHECK(conversation().solutions().size() == 3);
+}
+
+TEST_CASE_FIXTURE(Talk,
                   "a conversation of format 1 opens, from a folder that has moved, and goes on") {
     fs::create_directories(options.out / "conversations");
     fs::copy(MATHSOLVER_SOURCE "/fixtures/format-1/conversation.json",

@@ -11,7 +11,7 @@
 namespace mathsolver::cli {
 namespace {
 
-/// Grades on every core, and prints in the order of the file.
+/// Grades on as many cores as pay, and prints in the order of the file.
 class Grading {
 public:
     Grading(Solver& solver, SubmissionFeed& feed, GradeView& view, ClassMarks& marks,
@@ -40,7 +40,32 @@ public:
             }
             waiting_.try_emplace(index, std::move(*submission), std::move(row));
             print_ready();
+            // A grade that is remembered awaits nothing, and Ctrl-C must still be heard.
+            if (index % 256 == 255) {
+                co_await base::sleep_for(Seconds(0));
+            }
         }
+    }
+
+    /// Each lane has a Python, which may take as long to start as one takes over a whole file. So
+    /// they are doubled only while more work than that is left. Ends only when cancelled.
+    Task<> add_lanes(base::TaskGroup& group) {
+        const Seconds cost_of_a_lane(2);
+        const auto began = Clock::now();
+        co_await base::sleep_for(cost_of_a_lane);
+        const unsigned cores = std::thread::hardware_concurrency();
+        for (unsigned lanes = 1; lanes < cores;) {
+            const auto left = feed_.left();
+            const Seconds for_each =
+                Seconds(Clock::now() - began) / static_cast<double>(started_ + 1);
+            if (!left || for_each * static_cast<double>(*left) > cost_of_a_lane) {
+                for (const unsigned wanted = std::min(2 * lanes, cores); lanes < wanted; ++lanes) {
+                    group.spawn(grade_remaining());
+                }
+            }
+            co_await base::sleep_for(Seconds(0.25));
+        }
+        co_await base::sleep_for(Seconds::max());
     }
 
 private:
@@ -85,10 +110,7 @@ Task<> fill_lanes(Grading& grading, base::TaskGroup& group, std::optional<Task<>
     if (reading) {
         group.spawn(std::move(*reading));
     }
-    for (unsigned lane = 1; lane < std::thread::hardware_concurrency(); ++lane) {
-        group.spawn(grading.grade_remaining());
-    }
-    co_await grading.grade_remaining();
+    co_await base::race(grading.grade_remaining(), grading.add_lanes(group));
 }
 
 /// With nothing `ready`, the file is a pipe.

@@ -12,6 +12,7 @@
 #include "config/providers.hpp"
 #include "config/redactor.hpp"
 #include "latex/final_answer.hpp"
+#include "solver/services.hpp"
 
 #include <fmt/format.h>
 
@@ -97,7 +98,7 @@ public:
         }
         greet();
         for (;;) {
-            const std::optional<std::string> entered = co_await input_.next_line();
+            const std::optional<std::string> entered = co_await next_entry();
             const std::string line(base::trim(entered.value_or("quit")));
             if (base::is_one_of(base::to_lower(line), {"quit", "exit", "/quit", "/exit"})) {
                 co_return;
@@ -130,6 +131,28 @@ private:
                 [this](std::string prompt) { return input_.answer_to(std::move(prompt)); });
         }
         return options;
+    }
+
+    /// Python gets ready while a person types, and again if Ctrl-C has ended it.
+    Task<std::optional<std::string>> next_entry() {
+        std::optional<std::string> entered;
+        Task<> typing = base::store_in(entered, input_.next_line());
+        if (interactive_ && (solver_.engine() == EngineKind::formula || arguments_.options.check)) {
+            co_await base::race(std::move(typing), prepare_python());
+        } else {
+            co_await std::move(typing);
+        }
+        co_return entered;
+    }
+
+    /// Ends only when cancelled.
+    Task<> prepare_python() {
+        std::vector<std::string> kinds{"check", "steps"};
+        if (solver_.engine() == EngineKind::formula) {
+            kinds = {"solve", "plot"};
+        }
+        co_await Solver::Services::of(solver_)->workers.prepare(std::move(kinds));
+        co_await base::sleep_for(Seconds::max());
     }
 
     void greet() {

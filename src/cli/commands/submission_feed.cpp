@@ -98,6 +98,11 @@ Task<std::optional<Submission>> SubmissionFeed::next() {
     }
 }
 
+std::optional<std::size_t> SubmissionFeed::left() const {
+    const std::scoped_lock lock(shared_->mutex);
+    return finished_ ? std::optional(shared_->queue.size()) : std::nullopt;
+}
+
 void SubmissionFeed::rethrow() const {
     if (failure_) {
         throw Error(*failure_);

@@ -28,6 +28,9 @@ public:
     /// Nothing at the end.
     Task<std::optional<Submission>> next();
 
+    /// How many are still to be handed out. Nothing while more may come.
+    [[nodiscard]] std::optional<std::size_t> left() const;
+
     /// Throws what ended the reading, if anything.
     void rethrow() const;
 

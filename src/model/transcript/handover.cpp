@@ -24,19 +24,18 @@ public:
         }
         if (type == "tool_use") {
             // Nine letters and digits are the one form that every server takes.
-            auto& id = ids_[std::string(string_field(block, "id"))];
-            id = fmt::format("call{:05}", ++calls_);
+            const auto id = fmt::format("call{:05}", ++calls_);
+            ids_.emplace(string_field(block, "id"), id);
             return json::object{{"type", type},
                                 {"id", id},
                                 {"name", field(block, "name")},
-                                {"input", field(block, "input")}};
+                                {"input", input_of(block)}};
         }
         if (type == "tool_result") {
-            return json::object{
-                {"type", type},
-                {"tool_use_id", ids_[std::string(string_field(block, "tool_use_id"))]},
-                {"content", field(block, "content")},
-                {"is_error", field(block, "is_error") == true}};
+            return json::object{{"type", type},
+                                {"tool_use_id", take_id(string_field(block, "tool_use_id"))},
+                                {"content", field(block, "content")},
+                                {"is_error", field(block, "is_error") == true}};
         }
         const std::string text =
             type == "text" ? std::string(string_field(block, "text")) : hosted_block_as_text(block);
@@ -44,7 +43,22 @@ public:
     }
 
 private:
-    std::map<std::string, std::string> ids_; ///< From the old to the new.
+    /// Some gateways send it as text, which no other server takes.
+    static json::value input_of(const json::value& call) {
+        json::value input = field(call, "input");
+        if (input.is_string()) {
+            input = base::parse_json(input.get_string()).value_or(nullptr);
+        }
+        return input.is_object() ? input : json::value(json::object());
+    }
+
+    std::string take_id(std::string_view old) {
+        const auto found = ids_.lower_bound(old);
+        return found != ids_.end() && found->first == old ? ids_.extract(found).mapped() : "";
+    }
+
+    /// Of the calls that await a result, from the old to the new. A server may repeat one.
+    std::multimap<std::string, std::string, std::less<>> ids_;
     int calls_ = 0;
 };
 

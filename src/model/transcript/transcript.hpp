@@ -23,8 +23,8 @@ struct Transcript {
     /// Adds the members that a saved conversation has for it.
     void save_into(json::object& saved) const;
 
-    /// Reads those members. False if the messages are malformed.
-    bool restore(const json::value& saved);
+    /// Reads those members. The messages must be sound: see damage.hpp.
+    void restore(const json::value& saved);
 
     std::string system;
     json::array tools;

@@ -1,5 +1,6 @@
 #include "base/os/descriptor.hpp"
 #include "support/program.hpp"
+#include "support/watched_python.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -97,6 +98,22 @@ TEST_CASE_FIXTURE(TempFolder, "grade answers each line of a pipe before the next
     REQUIRE(program.wait_for("\"correct\":false"));
     program.signal(SIGINT);
     CHECK(program.finish() == 130);
+}
+
+TEST_CASE("replies that come to the same box are graded once") {
+    const TempFolder folder;
+    const WatchedPython python;
+    std::string rows;
+    for (int i = 0; i < 300; ++i) {
+        const auto reply = "Try " + std::to_string(i) + ". It is $\\boxed{" + "456"[i % 3] + "}$.";
+        rows += base::write_json(json::object{{"expected", "4"}, {"response", reply}}) + "\n";
+    }
+    const auto file = folder.write("replies.jsonl", rows);
+    Program program(keyless_mathsolver_in(folder, {"grade", file, "--python", python.path}));
+    CHECK(program.finish() == 0);
+    CHECK(program.out == Has("100 of 300 correct"));
+    // Each worker that a slow machine adds may be asked what another is still working on.
+    CHECK(python.requests("grade") <= 3 * python.starts());
 }
 
 } // namespace mathsolver::test
