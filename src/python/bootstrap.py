@@ -12,7 +12,6 @@ import resource
 import select
 import signal
 import sys
-import tempfile
 import threading
 import time
 from pathlib import Path
@@ -20,15 +19,28 @@ from pathlib import Path
 OLDEST_PYTHON = (3, 10)
 REQUIRED = ("sympy", "mpmath", "lark")
 WATCH_SECONDS = 0.05
+CONTENTS = "contents.json"
+"""The names of the sources, which are quicker to read than the bundle. It is written last."""
+
+
+def is_whole(folder: Path) -> bool:
+    """A program that clears old files from a cache may have taken some."""
+    try:
+        names = json.loads((folder / CONTENTS).read_bytes())
+    except (OSError, ValueError):
+        return False
+    return all(os.path.isfile(f"{folder}/{name}") for name in names)
 
 
 def unpack(bundle: bytes, parent: Path) -> Path:
     """A folder of the sources, kept so that their byte code is compiled only once."""
-    sources = json.loads(bundle)
     folder = parent / f"python-{hashlib.sha256(bundle).hexdigest()[:16]}"
-    if all(os.path.isfile(f"{folder}/{name}") for name in sources):
+    if is_whole(folder):
         return folder
-    for name, text in sources.items():
+    import tempfile
+
+    sources = json.loads(bundle)
+    for name, text in (*sources.items(), (CONTENTS, json.dumps(list(sources)))):
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         # Other workers may be unpacking or importing the same files right now.
@@ -46,6 +58,8 @@ def cache_folder() -> Path:
 
 def private_temporary_folder() -> Path:
     """For when there is no home to write to. Code is imported from it, so it must be ours alone."""
+    import tempfile
+
     folder = Path(tempfile.gettempdir()) / f"mathsolver-{os.getuid()}"
     folder.mkdir(mode=0o700, exist_ok=True)
     status = folder.lstat()

@@ -74,3 +74,11 @@ def test_on_macos_a_worker_ends_if_it_outgrows_its_memory(tmp_path, mebibytes, s
     code = f"import time; held = b'x' * ({mebibytes} << 20); time.sleep({seconds}); print('kept')"
     with start(tmp_path, code, ON_MACOS) as worker:
         assert worker.stdout.read() == said
+
+
+def test_a_file_that_has_gone_from_the_cache_is_unpacked_again(tmp_path):
+    for _ in range(2):
+        with start(tmp_path, "print('here')") as worker:
+            assert worker.stdout.read() == "here\n"
+        (source,) = tmp_path.rglob("worker.py")
+        source.unlink()

@@ -4,12 +4,13 @@ import json
 import os
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import mathsolver_cas
-from mathsolver_cas.worker import reply_to
+from mathsolver_cas.worker import _REHEARSALS, reply_to
 
 SOURCE = str(Path(mathsolver_cas.__file__).parent.parent)
 
@@ -82,3 +83,40 @@ def test_a_plain_equation_imports_neither_numpy_nor_matplotlib():
 def test_a_bad_convention_is_an_error_that_names_the_choices(op, conventions, remedy):
     request = {"op": op, "question": "1 + 1", "answer": "2", "conventions": conventions}
     assert remedy in reply_to(json.dumps(request))["error"]
+
+
+def test_a_warm_up_is_answered_at_once_and_done_while_no_request_waits():
+    program = (
+        "import os, sys\n"
+        "from mathsolver_cas import worker\n"
+        "loaded = lambda _: {name: name in sys.modules for name in ('sympy', 'matplotlib.figure')}\n"
+        "worker._OPERATIONS['loaded'] = loaded\n"
+        "worker._OPERATIONS['done'] = lambda _: os.write(2, b'done\\n')\n"
+        "worker._REHEARSALS['plot'].append({'op': 'done'})\n"
+        "worker.main()"
+    )
+    warm_up, loaded = {"op": "warm_up", "for": ["solve", "plot"]}, {"op": "loaded"}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    environment = {**os.environ, "PYTHONPATH": SOURCE}
+    with subprocess.Popen([sys.executable, "-c", program], env=environment, **pipes) as worker:
+
+        def ask(request):
+            worker.stdin.write(json.dumps(request).encode() + b"\n")
+            worker.stdin.flush()
+            return json.loads(worker.stdout.readline())
+
+        assert ask(loaded) == {"sympy": False, "matplotlib.figure": False}
+        assert ask(warm_up) == {}
+        assert b"done\n" in iter(worker.stderr.readline, b"")
+        assert ask(loaded) == {"sympy": True, "matplotlib.figure": True}
+        assert "solve, check" in ask({"op": "warm_up", "for": ["lunch"]})["error"]
+        worker.stdin.close()
+
+
+def test_every_rehearsal_succeeds():
+    for step in (step for steps in _REHEARSALS.values() for step in steps):
+        if isinstance(step, str):
+            import_module(step, "mathsolver_cas")
+        else:
+            reply = reply_to(json.dumps(step))
+            assert "error" not in reply and reply.get("status") != "declined"

@@ -6,6 +6,7 @@ from sympy import S
 
 from ..lazy_patterns import compiled
 from .shapes import DIVERGES, DOES_NOT_EXIST, INFINITELY_MANY, Answer, Region, Several, Words
+from .tidying import may_hold_words
 
 _SUBJECT = (
     r"(?:(?:(?:the|this) )?(?:limit|series|sum|integral|inverse|equation|system|matrix) "
@@ -49,7 +50,7 @@ def names_a_result(text: str) -> bool:
 
 def stock_answer(words: str) -> Answer | None:
     """The meaning of a stock phrase, given in lower case."""
-    for pattern, meaning in _PHRASES.items():
+    for pattern, meaning in _PHRASES.items() if may_hold_words(words) else ():
         if re.fullmatch(f"{_SUBJECT}(?:{pattern})", words):
             return meaning
     return None

@@ -27,7 +27,7 @@ from .shapes import (
     Statement,
     items_of,
 )
-from .tidying import split_outside_brackets, spoken
+from .tidying import may_hold_words, split_outside_brackets, spoken
 
 _Taken = tuple[str, list[Remark]]
 
@@ -100,6 +100,8 @@ def _ranging(match: re.Match[str]) -> list[Remark]:
 
 
 def _index_sets(_: ItemReader, text: str) -> _Taken:
+    if not (may_hold_words(text) or "..." in text):
+        return text, []
     remarks = []
     while match := _BRACKETED_RANGING.search(spoken(text)):
         text = f"{text[: match.start()]}, {match['all']}{text[match.end() :]}"

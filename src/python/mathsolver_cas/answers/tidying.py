@@ -104,9 +104,14 @@ def _row_break(match: re.Match[str]) -> str:
     return match[0] if _is_in_matrix(match) else ", "
 
 
+def may_hold_words(text: str) -> bool:
+    """`x = 2, 3` does not, and so the long patterns of words need not even be compiled."""
+    return not text.isascii() or re.search("[a-zA-Z]{2}", text) is not None
+
+
 def without_lead_in(text: str) -> str:
     plain = text.lstrip(WORDS + " ")
-    lead_in = _LEAD_IN.match(plain)
+    lead_in = _LEAD_IN.match(plain) if may_hold_words(plain) else None
     if lead_in and lead_in.end() < len(plain) and lead_in[0]:
         text = plain[lead_in.end() :]
     return text.strip().rstrip(".,; ")
