@@ -21,6 +21,8 @@ class Measure:
     cpu: float
     mebibytes: float
     output: str
+    children_cpu: float
+    """The part of `cpu` that its child processes took."""
 
 
 def environment(base_url: str = "") -> dict[str, str]:
@@ -50,12 +52,15 @@ def measure(command: Sequence[str], folder: Path, base_url: str = "") -> Measure
         )
         peak = [0.0]
         threading.Thread(target=peak_memory, args=(process, peak), daemon=True).start()
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        wall = time.perf_counter() - started
+        ticks = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[13:15]
         _, status, usage = os.wait4(process.pid, 0)
-    wall = time.perf_counter() - started
+    children = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
     if status != 0:
         raise RuntimeError(f"{command} failed")
     last_line = log.read_text().rstrip().rpartition("\n")[2]
-    return Measure(wall, usage.ru_utime + usage.ru_stime, peak[0], last_line)
+    return Measure(wall, usage.ru_utime + usage.ru_stime, peak[0], last_line, children)
 
 
 def write_problems(folder: Path, count: int) -> str:

@@ -89,7 +89,7 @@ def test_a_warm_up_is_answered_at_once_and_done_while_no_request_waits():
     program = (
         "import os, sys\n"
         "from mathsolver_cas import worker\n"
-        "loaded = lambda _: {name: name in sys.modules for name in ('sympy', 'matplotlib.figure')}\n"
+        "loaded = lambda _: {n: n in sys.modules for n in ('sympy', 'matplotlib.figure')}\n"
         "worker._OPERATIONS['loaded'] = loaded\n"
         "worker._OPERATIONS['done'] = lambda _: os.write(2, b'done\\n')\n"
         "worker._REHEARSALS['plot'].append({'op': 'done'})\n"

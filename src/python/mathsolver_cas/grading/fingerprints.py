@@ -51,8 +51,18 @@ _SECONDS = 2
 _ENDLESS = "∞"
 _NO_VALUE = (DIVERGES, DOES_NOT_EXIST.replace(" ", ""), "infinity")
 # Two of these can agree at all the comparison's sample points, and not at ours.
-_JUMPING = (sympy.floor, sympy.ceiling, sympy.frac, sympy.Mod, sympy.Piecewise, sympy.Heaviside)
-_JUMPING += (sympy.Max, sympy.Min, sympy.sign, sympy.arg)
+_JUMPING = (
+    sympy.floor,
+    sympy.ceiling,
+    sympy.frac,
+    sympy.Mod,
+    sympy.Piecewise,
+    sympy.Heaviside,
+    sympy.Max,
+    sympy.Min,
+    sympy.sign,
+    sympy.arg,
+)
 _UNFINISHED = (sympy.Integral, sympy.Derivative, sympy.Limit, sympy.Sum, sympy.Product)
 
 
