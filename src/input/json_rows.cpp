@@ -1,3 +1,4 @@
+#include "base/character_set.hpp"
 #include "base/text.hpp"
 #include "input/fields.hpp"
 #include "input/rows.hpp"
@@ -78,9 +79,19 @@ private:
         return *c;
     }
 
+    /// Most of a string is copied in bulk.
+    char take_after_plain_run() {
+        static constexpr base::CharacterSet plain(
+            [](char c) { return !base::is_one_of(c, "\"\\\n"); });
+        const auto run = plain.start_of(source_.peek(1));
+        text_ += run;
+        source_.skip(run.size());
+        return take();
+    }
+
     void take_string() {
         text_ += '"';
-        for (char c = take(); c != '"'; c = take()) {
+        for (char c = take_after_plain_run(); c != '"'; c = take_after_plain_run()) {
             if (c == '\n') {
                 source_.fail(source_.line() - 1,
                              "a string is not closed. Close it, or write its line break as \\n");

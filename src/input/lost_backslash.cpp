@@ -1,5 +1,6 @@
 #include "input/lost_backslash.hpp"
 
+#include "base/character_set.hpp"
 #include "base/text.hpp"
 
 #include <fmt/format.h>
@@ -24,21 +25,27 @@ bool is_lost_command(std::string_view name, bool in_formula) {
 std::string lost_command(std::string_view text) {
     constexpr std::string_view controls = "\f\b\t\r\n";
     constexpr std::string_view letters = "fbtrn";
+    static constexpr base::CharacterSet ordinary(
+        [](char c) { return !base::is_one_of(c, "\\$\f\b\t\r\n"); });
     bool in_formula = false;
     for (std::size_t at = 0; at < text.size(); ++at) {
+        at += ordinary.start_of(text.substr(at)).size();
+        if (at == text.size()) {
+            break;
+        }
         const auto rest = text.substr(at + 1);
         if (text[at] == '\\') {
             in_formula = rest.starts_with('(') || (in_formula && !rest.starts_with(')'));
             ++at;
         } else if (text[at] == '$') {
             in_formula = !in_formula;
-        } else if (base::is_one_of(text[at], controls)) {
+        } else if (!rest.empty() && base::is_letter(rest[0])) {
             const std::string name =
                 letters[controls.find(text[at])] +
                 std::string(rest.begin(), std::ranges::find_if_not(rest, base::is_letter));
             // A price opens a "formula" too, and a line after it may start with `e` or `u`.
-            const bool closes_on_line = rest.find_first_of("$\\") < rest.find('\n');
-            if (is_lost_command(name, (in_formula && closes_on_line) || rest.starts_with("ext{")) &&
+            const bool is_in_formula = in_formula && rest.find_first_of("$\\") < rest.find('\n');
+            if (is_lost_command(name, is_in_formula || rest.starts_with("ext{")) &&
                 (text[at] != '\n' || name.size() > 2 || (at > 0 && text[at - 1] == ' '))) {
                 return name;
             }

@@ -410,7 +410,9 @@ TEST_CASE_FIXTURE(Talk,
     const auto saved_with = [&](std::string_view pointer, const json::value& value) {
         auto file =
             base::parse_json(read_file(MATHSOLVER_SOURCE "/fixtures/format-1/conversation.json"));
-        file.value().set_at_pointer(pointer, value);
+        const auto last = pointer.rfind('/');
+        file.value().at_pointer(pointer.substr(0, last)).as_object()[pointer.substr(last + 1)] =
+            value;
         return folder.write("saved.json", base::write_json(file.value()));
     };
     const auto refusal = [&](std::string_view pointer, const json::value& value) {

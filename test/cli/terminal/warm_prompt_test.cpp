@@ -15,13 +15,6 @@ struct WarmPrompt : TerminalScene {
         REQUIRE(python.requests("warm_up") == 1);
     }
 
-    /// The scene's own launch turns the check off.
-    [[nodiscard]] Launch prompt(const std::string& engine) const {
-        Launch wanted = launch({"--engine", engine, "--python", python.path.string()});
-        std::erase(wanted.command, "--no-check");
-        return wanted;
-    }
-
     WatchedPython python;
 };
 
@@ -30,7 +23,8 @@ struct WarmPrompt : TerminalScene {
 TEST_CASE_FIXTURE(WarmPrompt, "Python starts before anything is typed, and ends with the prompt") {
     for (const std::string engine : {"formula", "model"}) {
         SUBCASE(engine.c_str()) {
-            Screen screen(prompt(engine));
+            options.check = true;
+            Screen screen(launch({"--engine", engine, "--python", python.path.string()}));
             screen.see_cursor_row("> |");
             await_warm_up();
             screen.enter("quit");

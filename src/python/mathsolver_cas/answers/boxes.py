@@ -4,7 +4,7 @@ The C++ side follows the same rules, and fixtures/final-answers.jsonl holds both
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..lazy_patterns import compiled
 from .delimiters import closing_brace
@@ -63,8 +63,12 @@ class Box:
     start: int
     end: int
     content: str
-    is_altered: bool
-    """Whether a sign, a factor, a power, an inequality or a "not" changes what it says."""
+    reply: str = field(compare=False, repr=False)
+
+    @property
+    def is_altered(self) -> bool:
+        """Whether a sign, a factor, a power, an inequality or a "not" changes what it says."""
+        return _is_altered(self.reply, self.start, self.end)
 
 
 def _is_altered_by(before: str) -> bool:
@@ -106,6 +110,5 @@ def boxes_in(text: str) -> list[Box]:
             content = re.split(r"[\s$]", text[match.end() : match.end() + 200])[0]
             end = match.end() + len(content)
         if content.strip():
-            is_altered = _is_altered(text, match.start(), end)
-            boxes.append(Box(match.start(), end, content.strip(), is_altered))
+            boxes.append(Box(match.start(), end, content.strip(), text))
     return boxes

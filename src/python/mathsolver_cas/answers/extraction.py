@@ -84,14 +84,20 @@ def _refers_back(text: str, at: int) -> bool:
     return re.search(r"[a-zA-Z]{2},? $", text[max(at - 4, 0) : at]) is not None
 
 
-def _boxes_by_part(text: str, boxes: list[Box], order: list[str]) -> dict[str, list[Box]]:
+def _boxes_and_labels(text: str, boxes: list[Box]) -> list[tuple[int, str | Box]]:
     events: list[tuple[int, str | Box]] = [(box.start, box) for box in boxes]
     for match in list(_PART.finditer(text))[:1000]:
         if not any(box.start <= match.start() < box.end for box in boxes):
             events.append((match.start(), match[match.lastgroup or 0]))
+    return sorted(events, key=lambda each: each[0])
+
+
+def _boxes_by_part(
+    text: str, events: list[tuple[int, str | Box]], order: list[str]
+) -> dict[str, list[Box]]:
     parts: dict[str, list[Box]] = {}
     current = None
-    for at, event in sorted(events, key=lambda each: each[0]):
+    for at, event in events:
         if isinstance(event, Box):
             if current is not None:
                 parts[current].append(event)
@@ -106,8 +112,9 @@ def _parts(text: str, boxes: list[Box]) -> dict[str, list[Box]]:
     last = boxes[-1]
     if len(boxes) < 2 or len(_PART.findall(last.content)) > 1:
         return {}
+    events = _boxes_and_labels(text, boxes)
     for order in PART_ORDERS:
-        parts = _boxes_by_part(text, boxes, order)
+        parts = _boxes_by_part(text, events, order)
         if len(parts) < 2:
             continue
         earlier = next(found for found in parts.values() if last in found)[:-1]

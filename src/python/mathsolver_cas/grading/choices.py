@@ -12,6 +12,7 @@ _FONT = compiled(r"\\(?:text(?:bf|it|rm)?|math(?:bf|rm)|mbox|boxed)\s*\{([^{}]*)
 _LAYOUT = compiled(r"(?<!\\)\$|\\[()\[\]]|\*\*|\\q?quad|\\[,;: ]|[~`]")
 _OPTION_LINE = compiled(r"^[ \t*-]*\(?([A-Ja-j]) ?[).:．、][ \t]*", re.MULTILINE)
 _OPTION_IN_LINE = compiled(r"(?<!\w)(?:\(([A-J])\)|([A-J])[).．、])\s*")
+_SECOND_LABEL = compiled(r"[Bb](?![a-zA-Z0-9])")
 _ANNOUNCEMENT = compiled(
     r"\b(?:answers?|(?:correct|right|best) (?:option|choice|letter|one)s?)\b"
     r"(?: to [a-z ]{1,30}?)?\s*(?:(?:is|are|would be|must be|should be)\b\s*:?|[:=])|"
@@ -74,6 +75,8 @@ def _plain(text: str) -> str:
 
 def options_in(problem: str) -> dict[str, str]:
     """The last run of labels from A, a line each or within a line."""
+    if not _SECOND_LABEL.search(problem[-20_000:]):
+        return {}
     text = _plain(problem[-20_000:])
     for pattern in (_OPTION_LINE, _OPTION_IN_LINE):
         run: list[re.Match[str]] = []
