@@ -30,7 +30,8 @@ public:
         require_members(thread, {"questions", "messages", "hosted_files", "sandbox"}, "thread");
         note_unknown(thread,
                      {"model", "provider", "questions", "system", "tools", "messages", "container",
-                      "hosted_files", "sandbox", "python_has_variables", "workbench"});
+                      "hosted_files", "sandbox", "python_has_variables", "workbench"},
+                     "thread.");
         for (const auto* name : {"model", "provider", "system", "container"}) {
             const auto& value = field(thread, name);
             require(value.is_null() || value.is_string(), fmt::format("thread.{}", name));
@@ -56,17 +57,29 @@ public:
         }
     }
 
-    void note_unknown(const json::value& stored, MemberNames known) {
-        if (const auto* members = stored.if_object()) {
-            losses.has_unknown |= std::ranges::any_of(*members, [&](const auto& member) {
-                return !base::is_one_of(member.key(), known);
-            });
+    void note_unknown(const json::value& stored, MemberNames known, std::string_view prefix) {
+        const auto* members = stored.if_object();
+        if (members == nullptr) {
+            return;
+        }
+        const bool lacks_one =
+            !std::ranges::all_of(known, [&](auto name) { return members->contains(name); });
+        for (const auto& member : *members) {
+            if (const std::string_view name = member.key(); !base::is_one_of(name, known)) {
+                note_unknown_member(fmt::format("{}{}", prefix, name), lacks_one);
+            }
         }
     }
 
     Losses losses;
 
 private:
+    /// An earlier version only lacks fields, and a later one only adds them. Both is a spoilt name.
+    void note_unknown_member(std::string_view place, bool lacks_one) {
+        require(!lacks_one, place);
+        losses.has_unknown = true;
+    }
+
     void require_members(const json::value& stored, MemberNames names, const std::string& place) {
         require(stored.is_object(), place);
         for (const auto name : names) {
@@ -111,9 +124,7 @@ private:
             if (const auto* ours = written.if_contains(member.key())) {
                 compare(member.value(), *ours, inner);
             } else {
-                // An earlier version only lacks fields, and a later one only adds them.
-                require(!lacks_one, inner);
-                losses.has_unknown = true;
+                note_unknown_member(inner, lacks_one);
             }
         }
     }
@@ -123,7 +134,7 @@ private:
 
 Losses losses_in(const json::value& stored, const SavedConversation& read) {
     LossFinder finder;
-    finder.note_unknown(stored, {"format", "id", "solutions", "thread"});
+    finder.note_unknown(stored, {"format", "id", "solutions", "thread"}, "");
     for (std::size_t i = 0; i < read.solutions.size(); ++i) {
         finder.check_solution(array_field(stored, "solutions")[i], read.solutions[i], i);
     }

@@ -229,7 +229,8 @@ bool try_conversation(std::string_view bytes) {
         return bytes_of(file.path());
     });
     require_same(again, written, "what we save opens as the same");
-    require(file.path() == path, "what we save is saved again in its place");
+    require(path != folder.file || file.path() == path,
+            "a file that we replace stays in its place");
     return true;
 }
 

@@ -61,7 +61,7 @@ TEST_CASE("A damaged conversation is refused, or opens whole and goes on with an
     const fs::path fixtures = fs::path(MATHSOLVER_SOURCE) / "fixtures";
     const char* asked = std::getenv("MATHSOLVER_TEST_MUTATIONS");
     const int rounds = asked != nullptr ? std::stoi(asked) : 200;
-    for (const auto* name :
+    for (const std::string name :
          {"format-1/conversation.json", "fuzz/conversation/formula", "fuzz/conversation/tools",
           "fuzz/conversation/gateway", "fuzz/conversation/gemini", "fuzz/conversation/responses"}) {
         CAPTURE(name);
@@ -78,7 +78,7 @@ TEST_CASE("A damaged conversation is refused, or opens whole and goes on with an
             try {
                 opened += static_cast<int>(fuzz::try_conversation(text));
             } catch (const fuzz::Broken& broken) {
-                FAIL_CHECK(broken.what() << ":\n" << text << "\n" << broken.evidence);
+                FAIL_CHECK(std::string(broken.what()) << ":\n" << text << "\n" << broken.evidence);
             }
         }
         CHECK((opened > 0 && opened < rounds));
