@@ -17,7 +17,9 @@ using base::string_field;
 bool is_whole_block(const json::value& block) {
     const auto type = string_field(block, "type");
     if (type == "text" || type == "thinking") {
-        return field(block, type).is_string();
+        // A gateway may open a block without its text, and then send none.
+        const std::size_t bare_size = block.get_object().contains("signature") ? 2 : 1;
+        return field(block, type).is_string() || block.get_object().size() == bare_size;
     }
     if (type == "image" || type == "document") {
         const auto& source = field(block, "source");
