@@ -10,7 +10,7 @@ from math import lcm
 import sympy as sp
 from sympy.core.relational import Relational
 
-from ..notation import to_latex
+from ..notation import inline, to_latex
 from .answers import readable
 from .declined import Declined
 from .lines import OR, Line, follows, solutions
@@ -23,7 +23,7 @@ from .working.equations import (
     explain_substitution,
     substitution_for,
 )
-from .worksheet import Worksheet, inline, within
+from .worksheet import Worksheet, within
 
 Window = tuple[sp.Expr, sp.Expr]
 

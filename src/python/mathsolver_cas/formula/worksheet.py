@@ -24,11 +24,6 @@ _WORKING_SECONDS = 3
 _FIGURE_SECONDS = 15
 
 
-def inline(value: Any) -> str:
-    """A value as mathematics inside a sentence."""
-    return f"${to_latex(value)}$"
-
-
 def chain(*values: Any) -> str:
     """LaTeX for values that are all equal, without repeats. Strings are LaTeX already."""
     sides = (value if isinstance(value, str) else to_latex(value) for value in values)

@@ -4,7 +4,7 @@ from .applications import Multiplier
 from .congruence import Congruence
 from .definitions import Definition
 from .normalising import normalise
-from .printing import to_latex, to_text
+from .printing import inline, to_latex, to_text
 from .reading import Reading, guards_of, read, read_tree, value_of
 from .syntax import Node, NotationError
 
@@ -16,6 +16,7 @@ __all__ = [
     "NotationError",
     "Reading",
     "guards_of",
+    "inline",
     "normalise",
     "read",
     "read_tree",

@@ -189,3 +189,8 @@ def to_latex(value: Any) -> str:
 def to_text(value: Any) -> str:
     text: str = _Text({"full_prec": False}).doprint(value)
     return text
+
+
+def inline(value: Any) -> str:
+    """A value as mathematics inside a sentence."""
+    return f"${to_latex(value)}$"

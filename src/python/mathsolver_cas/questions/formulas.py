@@ -9,7 +9,7 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from ..conventions import Conventions
-from ..notation import Definition, Node, NotationError, Reading, read, read_tree, to_latex
+from ..notation import Definition, Node, NotationError, Reading, inline, read, read_tree
 from ..notation.applications import INVERSE
 from ..notation.cases import Cases
 from ..notation.typesetting import typeset
@@ -75,13 +75,9 @@ def listing(items: list[str]) -> str:
     return " and ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
 
 
-def shown(value: Any) -> str:
-    return f"${to_latex(value)}$"
-
-
 def all_shown(values: Iterable[Any]) -> str:
     """Formulas as they were written, or values, as a list in a sentence."""
-    return listing([v.shown if isinstance(v, Formula) else shown(v) for v in values])
+    return listing([v.shown if isinstance(v, Formula) else inline(v) for v in values])
 
 
 class Formulas:
@@ -221,7 +217,7 @@ class Formulas:
             letters = derivative.expr.free_symbols
             if letters and letters.isdisjoint(derivative.variables):
                 raise NotUnderstood(
-                    f"The question does not say how {shown(derivative.expr)} depends on "
+                    f"The question does not say how {inline(derivative.expr)} depends on "
                     f"{derivative.variables[0]}."
                 )
         self.take(*used.values())

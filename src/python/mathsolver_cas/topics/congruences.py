@@ -5,8 +5,8 @@ from typing import Literal
 
 import sympy as sp
 
-from ..notation import Congruence
-from ..questions.formulas import Formula, Formulas, all_shown, shown
+from ..notation import Congruence, inline
+from ..questions.formulas import Formula, Formulas, all_shown
 from ..questions.ranges import ranges_of
 from ..questions.request import NotUnderstood
 from ..questions.variables import named_variables
@@ -90,7 +90,7 @@ def congruences(formulas: Formulas) -> Task:
     (low, high), pick = _whole_range(formulas, x), request.take_value("pick")
     if pick and (low if pick == "smallest" else high) is None:
         raise NotUnderstood(f"There is no {pick} solution without a bound, such as “positive”.")
-    reading = f"Solve {all_shown(found)} for the integer {shown(x)}"
+    reading = f"Solve {all_shown(found)} for the integer {inline(x)}"
     reading += "" if low is None else f" from {low}"
     reading += "" if high is None else f" up to {high}"
     return SolveCongruence(

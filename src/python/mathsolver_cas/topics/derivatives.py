@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from ..questions.formulas import Formulas, all_shown, listing, shown
+from ..notation import inline
+from ..questions.formulas import Formulas, all_shown, listing
 from ..questions.request import NotUnderstood
 from ..questions.variables import named_variables, points_of, variable_of
 from ..tasks import Task
@@ -54,6 +55,6 @@ def differentiate(formulas: Formulas) -> Task:
     reading = f"Find the {which} of {subject.shown}"
     reading += f" with respect to {all_shown(dict.fromkeys(variables))}"
     reading += (
-        f" at {listing([shown(sp.Eq(*pair, evaluate=False)) for pair in at])}." if at else "."
+        f" at {listing([inline(sp.Eq(*pair, evaluate=False)) for pair in at])}." if at else "."
     )
     return Differentiate(subject.value, tuple(variables), at, subject.guards, reading=reading)

@@ -5,13 +5,9 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
-from ..notation import to_latex
+from ..notation import inline, to_latex
 from ..questions.evaluation import evaluation_of
-from ..questions.formulas import (
-    OPERATORS,
-    Formulas,
-    shown,
-)
+from ..questions.formulas import OPERATORS, Formulas
 from ..questions.request import NotUnderstood, Request
 from ..questions.variables import named_variables, one_range, variable_of
 from ..tasks import Interval, Task
@@ -63,8 +59,8 @@ def integrate(formulas: Formulas) -> Task:
     is_bound = span is not None and sp.Tuple(span.low, span.high).has(_X)
     is_usual = letters - _USUAL_CONSTANTS == {"x"} and subject.tree.kind != "relation"
     x = _X if is_usual and not named and not is_bound else variable_of(subject, *named)
-    reading = f"Integrate {subject.shown} with respect to {shown(x)}"
+    reading = f"Integrate {subject.shown} with respect to {inline(x)}"
     if span is None:
         return Integrate(subject.value, x, reading=f"{reading}.")
-    reading += f" from {shown(span.low)} to {shown(span.high)}."
+    reading += f" from {inline(span.low)} to {inline(span.high)}."
     return Integrate(subject.value, x, (span.low, span.high), reading=reading)

@@ -5,15 +5,8 @@ from dataclasses import dataclass, replace
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from ..questions.formulas import (
-    OPERATORS,
-    Formula,
-    Formulas,
-    all_shown,
-    is_scalar,
-    listing,
-    shown,
-)
+from ..notation import inline
+from ..questions.formulas import OPERATORS, Formula, Formulas, all_shown, is_scalar, listing
 from ..questions.ranges import Range, ranges_of
 from ..questions.request import NotUnderstood
 from ..tasks import Picture, Task
@@ -132,7 +125,7 @@ def with_picture(task: Task, formulas: Formulas) -> Task:
             raise NotUnderstood(f"The range at {span.token.place} belongs to neither axis.")
         ranges[axis] = span
         name = (across or span.variable or _X) if horizontal else up
-        reading += f", for {shown(name)} from {shown(span.low)} to {shown(span.high)}"
+        reading += f", for {inline(name)} from {inline(span.low)} to {inline(span.high)}"
     ends = {axis: (span.low, span.high) for axis, span in ranges.items()}
     title = formulas.request.take_value("title") or None
     picture = Picture(ends.get("span"), ends.get("height"), title)

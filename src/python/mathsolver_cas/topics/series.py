@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from ..notation import inline
 from ..questions.data import take_datum
-from ..questions.formulas import Formulas, shown
+from ..questions.formulas import Formulas
 from ..questions.request import NotUnderstood, Token
 from ..questions.variables import named_variables, points_of, variable_of
 from ..tasks import Task
@@ -48,7 +49,7 @@ def taylor(formulas: Formulas, about_zero: bool = False) -> Task:
         variable = None
     x = variable_of(subject, *named, variable)
     degree = _degree(formulas, subject.value, x, point)
-    centre = shown(sp.Eq(x, point, evaluate=False))
+    centre = inline(sp.Eq(x, point, evaluate=False))
     reading = f"Find the Taylor polynomial of {subject.shown} about {centre}"
     reading += f", up to and including degree {degree}."
     return TaylorPolynomial(subject.value, x, point, degree, reading=reading)

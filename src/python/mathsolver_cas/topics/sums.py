@@ -5,8 +5,9 @@ from itertools import pairwise
 
 import sympy as sp
 
+from ..notation import inline
 from ..questions.evaluation import evaluation_of
-from ..questions.formulas import Formulas, all_shown, is_scalar, shown
+from ..questions.formulas import Formulas, all_shown, is_scalar
 from ..questions.request import NotUnderstood
 from ..questions.variables import named_variables, one_range, variable_of
 from ..tasks import Evaluate, Interval, Task
@@ -33,8 +34,8 @@ def summation(formulas: Formulas, product: bool = False) -> Task:
     if span.variable is None and not named and not subject.value.free_symbols:
         raise NotUnderstood(f"{subject.token.place} has no index to run over.")
     k = variable_of(subject, *named, span.variable)
-    reading = f"Find the {word} of {subject.shown} for {shown(k)}"
-    reading += f" from {shown(span.low)} to {shown(span.high)}."
+    reading = f"Find the {word} of {subject.shown} for {inline(k)}"
+    reading += f" from {inline(span.low)} to {inline(span.high)}."
     return Summation(subject.value, k, (span.low, span.high), product, reading=reading)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import sympy as sp
 
+from ...notation import inline
 from .. import giac
 from ..answers import is_finished
 from ..corners import corners_of, formulas_on, inside, stretches_between, switches
@@ -17,7 +18,7 @@ from ..recipes.numbers import holds
 from ..recipes.piecewise import joined_at, repeated
 from ..working.integrals import explain_antiderivative
 from ..working.integration import derive
-from ..worksheet import Worksheet, inline, within
+from ..worksheet import Worksheet, within
 
 Method = Callable[[Worksheet, sp.Expr, sp.Symbol], sp.Expr | None]
 

@@ -4,12 +4,12 @@ import math
 
 import sympy as sp
 
-from ...notation import Congruence, to_latex, to_text
+from ...notation import Congruence, inline, to_latex, to_text
 from ...topics.congruences import SolveCongruence
 from ..answers import NO_SOLUTION, Answer, answer_of, joined
 from ..declined import Declined
 from ..recipes import congruences as recipes
-from ..worksheet import Worksheet, inline
+from ..worksheet import Worksheet
 
 Classes = tuple[list[int], int]
 """Residues, and their modulus."""

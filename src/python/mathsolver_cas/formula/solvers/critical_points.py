@@ -5,6 +5,7 @@ from itertools import pairwise
 import sympy as sp
 from sympy.core.relational import Relational
 
+from ...notation import inline
 from ..answers import readable
 from ..corners import formulas_on, stretches_between
 from ..declined import Declined
@@ -14,7 +15,7 @@ from ..real_roots import EVERYWHERE, Window, breakpoints, real_roots
 from ..recipes.calculus import derivative_of
 from ..recipes.equations import point_between, values_at
 from ..recipes.numbers import holds, sign_at
-from ..worksheet import Worksheet, inline
+from ..worksheet import Worksheet
 
 Classified = tuple[tuple[sp.Expr, sp.Expr], str]
 """A point of the graph, and its kind."""

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import sympy as sp
 
+from ...notation import inline
 from ...topics.integrals import Integrate
 from .. import giac
 from ..answers import (
@@ -25,7 +26,7 @@ from ..recipes.equations import point_between
 from ..recipes.numbers import holds
 from ..recipes.piecewise import formulas_near
 from ..working.integrals import evaluated
-from ..worksheet import Worksheet, chain, inline, within
+from ..worksheet import Worksheet, chain, within
 from .antiderivatives import antiderivative
 
 _SECONDS = 5

@@ -5,7 +5,7 @@ from decimal import Decimal
 import sympy as sp
 from sympy.core.relational import Relational
 
-from ...notation import to_latex, to_text
+from ...notation import inline, to_latex, to_text
 from ...topics.equations import Solve
 from ..answers import (
     NO_SOLUTION,
@@ -35,7 +35,7 @@ from ..real_roots import (
 from ..recipes import equations as recipes
 from ..recipes.numbers import holds
 from ..working.equations import explain_polynomial
-from ..worksheet import Worksheet, inline
+from ..worksheet import Worksheet
 from .inequalities import solution_set
 from .selection import chosen
 from .systems import solve_system

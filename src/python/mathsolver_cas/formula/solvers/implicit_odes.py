@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from ...notation import to_latex, to_text
+from ...notation import inline, to_latex, to_text
 from ...topics.differential.first_order import parts_of
 from ...topics.odes import SolveOde
 from ..answers import Answer, is_finished, joined
@@ -15,7 +15,7 @@ from ..recipes.linear_odes import abel_factor
 from ..working.integrals import integral_latex, integrated
 from ..working.letters import unused
 from ..working.odes import separated
-from ..worksheet import Worksheet, chain, inline, within
+from ..worksheet import Worksheet, chain, within
 
 _SECONDS = 4
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 import sympy as sp
 from sympy.core.relational import Relational
 
-from ...notation import to_text
+from ...notation import inline, to_text
 from ...tasks import Task
 from ...topics.equations import SolveInequality
 from ..answers import NO_SOLUTION, Answer, answer_of, is_approximate, readable
@@ -15,7 +15,7 @@ from ..real import assuming, domain_conditions, edges, gap, require_defined, wit
 from ..real_roots import breakpoints, window_of
 from ..recipes.equations import point_between, where_true
 from ..recipes.numbers import holds, sign_at
-from ..worksheet import Worksheet, inline
+from ..worksheet import Worksheet
 from .periodic_sets import period_of, periodic_set
 
 _SIGNS = {1: "positive", -1: "negative", 0: "zero", None: "undefined"}

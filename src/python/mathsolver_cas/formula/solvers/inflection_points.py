@@ -2,6 +2,7 @@
 
 import sympy as sp
 
+from ...notation import inline
 from ...topics.stationary_points import InflectionPoints
 from ..answers import Answer, answer_of, joined, readable
 from ..declined import Declined
@@ -10,7 +11,7 @@ from ..real import SWITCHES, assuming, domain_conditions, has_jumps, is_odd_root
 from ..real_roots import real_roots, require_proof_of_none
 from ..recipes.calculus import derivative_of, nature_of
 from ..recipes.equations import values_at
-from ..worksheet import Worksheet, inline
+from ..worksheet import Worksheet
 from .stationary_points import draw_marked
 
 

@@ -2,6 +2,7 @@
 
 import sympy as sp
 
+from ...notation import inline
 from ...topics.integrals import Integrate
 from .. import giac
 from ..answers import Answer, answer_of, as_asked, is_finished, joined, provided
@@ -11,7 +12,7 @@ from ..lines import equal
 from ..real import assuming, edges, has_jumps, require_defined
 from ..recipes import calculus as recipes
 from ..working.integrals import evaluated
-from ..worksheet import Worksheet, inline
+from ..worksheet import Worksheet
 from .antiderivatives import antiderivative
 from .definite_integrals import definite_integral, split_points
 

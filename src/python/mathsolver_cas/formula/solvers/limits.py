@@ -2,6 +2,7 @@
 
 import sympy as sp
 
+from ...notation import inline
 from ...topics.limits import TakeLimit
 from .. import giac
 from ..answers import Answer, as_asked, in_words, is_finished
@@ -10,7 +11,7 @@ from ..lines import equal
 from ..real import STAIRS, WAVES, assuming, require_defined, with_real_roots
 from ..recipes.numbers import sign_at
 from ..working.limits import explain_limit, limit_of
-from ..worksheet import Worksheet, inline, within
+from ..worksheet import Worksheet, within
 
 _SECONDS = 8
 _SIDES = {"both": "-+", "left": "-", "right": "+"}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from ...notation import to_latex
+from ...notation import inline, to_latex
 from ...topics.matrices import MatrixOperation, MatrixQuestion
 from ..answers import Answer, answer_of, as_asked, in_words, is_approximate, joined
 from ..declined import Declined
@@ -14,7 +14,7 @@ from ..recipes import matrices as recipes
 from ..recipes.equations import polynomial_roots
 from ..working.equations import explain_polynomial
 from ..working.matrices import explain_determinant, explain_row_reduction
-from ..worksheet import Worksheet, chain, inline
+from ..worksheet import Worksheet, chain
 
 _LAMBDA = sp.Symbol("lambda")
 _ANY_SHAPE = ("rank", "transpose", "reduced row echelon form", "null space")

@@ -2,13 +2,13 @@
 
 import sympy as sp
 
-from ...notation import to_latex
+from ...notation import inline, to_latex
 from ...topics.odes import SolveOde
 from ..answers import Answer
 from ..declined import Declined
 from ..real import gap, with_real_roots
 from ..working.odes import primed
-from ..worksheet import Worksheet, inline
+from ..worksheet import Worksheet
 
 _DEFAULT_LENGTH = 10
 

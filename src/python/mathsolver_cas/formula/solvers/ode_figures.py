@@ -4,11 +4,12 @@ import math
 
 import sympy as sp
 
+from ...notation import inline
 from ...topics.odes import SolveOde
 from ..drawing import draw_graph, label
 from ..real_roots import Window
 from ..working.odes import in_falling_order
-from ..worksheet import Worksheet, inline
+from ..worksheet import Worksheet
 
 
 def draw_solutions(

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from ...notation import to_latex
+from ...notation import inline, to_latex
 from ...topics.odes import SolveOde
 from ..answers import NO_SOLUTION, Answer, is_finished, joined, readable
 from ..declined import Declined
@@ -13,7 +13,7 @@ from ..real import assuming, edges, gap, require_defined
 from ..real_roots import EVERYWHERE, Window, breakpoints
 from ..recipes import odes as recipes
 from ..working.odes import explain_method
-from ..worksheet import Worksheet, chain, inline, within
+from ..worksheet import Worksheet, chain, within
 from .numerical_odes import first_order_form, initial_values, solve_numerically
 from .ode_branches import (
     Branch,

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import sympy as sp
 from sympy.core.relational import Relational
 
-from ...notation import to_latex, to_text
+from ...notation import inline, to_latex, to_text
 from ..answers import NO_SOLUTION, Answer, is_approximate
 from ..declined import Declined
 from ..real import edges, gap, with_real_roots
 from ..real_roots import breakpoints, listed, same, shared_period
 from ..recipes.equations import where_true
-from ..worksheet import Worksheet, inline
+from ..worksheet import Worksheet
 
 _Piece = tuple[sp.Expr, sp.Expr, bool, bool]
 

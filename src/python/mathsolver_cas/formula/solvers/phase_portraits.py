@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from ...notation import to_latex, to_text
+from ...notation import inline, to_latex, to_text
 from ...topics.odes import PhasePortrait
 from ..answers import Answer, readable, with_kind
 from ..declined import Declined
@@ -13,7 +13,7 @@ from ..recipes.figures import phase_portrait
 from ..recipes.matrices import linearised
 from ..recipes.numbers import holds, sign_at
 from ..recipes.sampling import equilibria_in_window
-from ..worksheet import Worksheet, chain, inline, within
+from ..worksheet import Worksheet, chain, within
 from .systems import Point, all_solutions
 
 _DEFAULT_WINDOW = [-7.0, 7.0, -4.0, 4.0]

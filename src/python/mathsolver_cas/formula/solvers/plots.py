@@ -3,6 +3,7 @@
 import numpy as np
 import sympy as sp
 
+from ...notation import inline
 from ...topics.plots import Plot, PlotRelation
 from ..answers import NO_ANSWER, Answer, readable
 from ..declined import Declined
@@ -11,7 +12,7 @@ from ..real import assuming, domain_conditions, gap, require_defined, with_real_
 from ..real_roots import real_roots
 from ..recipes.figures import implicit_graph
 from ..recipes.sampling import sample
-from ..worksheet import Worksheet, inline
+from ..worksheet import Worksheet
 
 _MOST_FEATURES = 8
 

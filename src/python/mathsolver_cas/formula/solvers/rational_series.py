@@ -5,12 +5,12 @@ SymPy's own sums of these are often wrong, so they are done by partial fractions
 
 import sympy as sp
 
-from ...notation import to_latex
+from ...notation import inline, to_latex
 from ..lines import equal
 from ..recipes.calculus import total
 from ..recipes.sums import by_polygamma, shifted_fractions
 from ..working.equations import bracketed
-from ..worksheet import Worksheet, chain, inline
+from ..worksheet import Worksheet, chain
 
 _MOST_TERMS_SHOWN = 12
 

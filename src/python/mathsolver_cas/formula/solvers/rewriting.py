@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from ...notation import to_latex
+from ...notation import inline, to_latex
 from ...tasks import Evaluate, Task
 from ...topics.assumptions import range_of
 from ...topics.forms import Form, Rewrite
@@ -18,7 +18,7 @@ from ..recipes import algebra as recipes
 from ..recipes.equations import polynomial_roots
 from ..recipes.simplifying import simplest, simplest_between
 from ..working.partial_fractions import decompose
-from ..worksheet import Worksheet, inline, within
+from ..worksheet import Worksheet, within
 
 _MOST_DEGREE = 500
 _MOST_TERMS = 20_000

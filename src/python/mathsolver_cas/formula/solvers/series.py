@@ -2,13 +2,13 @@
 
 import sympy as sp
 
-from ...notation import to_latex, to_text
+from ...notation import inline, to_latex, to_text
 from ...topics.series import TaylorPolynomial
 from ..answers import Answer, answer_of, is_finished
 from ..declined import Declined
 from ..real import assuming, require_defined
 from ..recipes.calculus import derivative_of, taylor_polynomial
-from ..worksheet import Worksheet, inline
+from ..worksheet import Worksheet
 
 _MOST_DEGREE = 60
 _MOST_ROWS = 8

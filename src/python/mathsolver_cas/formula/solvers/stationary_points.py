@@ -5,7 +5,7 @@ from dataclasses import replace
 import sympy as sp
 from sympy.core.relational import Relational
 
-from ...notation import to_latex
+from ...notation import inline, to_latex
 from ...topics.stationary_points import StationaryPoints, Vertex
 from ..answers import Answer, answer_of, joined, readable, with_kind
 from ..declined import Declined
@@ -15,7 +15,7 @@ from ..real_roots import real_roots, require_proof_of_none
 from ..recipes.algebra import completed_square
 from ..recipes.calculus import derivative_of, nature_of
 from ..recipes.equations import values_at
-from ..worksheet import Worksheet, inline
+from ..worksheet import Worksheet
 from .critical_points import UNCLASSIFIED, Classified, critical_points
 
 

@@ -8,14 +8,14 @@ from dataclasses import replace
 
 import sympy as sp
 
-from ...notation import to_latex
+from ...notation import inline, to_latex
 from ...topics.odes import SolveOde
 from ..answers import is_finished
 from ..corners import corners_of, formulas_on, stretches_between, switches
 from ..declined import Declined
 from ..real import gap
 from ..recipes.odes import response_from_rest
-from ..worksheet import Worksheet, chain, inline
+from ..worksheet import Worksheet, chain
 from .ode_branches import is_linear
 
 STEPS = (sp.Heaviside, sp.sign)

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from ...notation import to_latex
+from ...notation import inline, to_latex
 from ...topics.sums import Summation
 from .. import giac
 from ..answers import (
@@ -19,7 +19,7 @@ from ..real import STAIRS, WAVES, assuming, domain_conditions, gap, require_defi
 from ..recipes.calculus import total
 from ..recipes.sums import closed_form, converges
 from ..working.equations import bracketed
-from ..worksheet import Worksheet, chain, inline, within
+from ..worksheet import Worksheet, chain, within
 from .rational_series import by_partial_fractions
 
 _SECONDS = 10

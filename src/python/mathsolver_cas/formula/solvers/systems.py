@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from ...notation import to_latex
+from ...notation import inline, to_latex
 from ...topics.equations import Solve
 from ...topics.plots import PlotRelation
 from ..answers import NO_SOLUTION, Answer, as_asked, joined, readable
@@ -15,7 +15,7 @@ from ..real_roots import is_real, numerator, real_roots, require_modest_degree
 from ..recipes import equations as recipes
 from ..recipes.numbers import holds, sign_at
 from ..working.systems import explain_by_substitution, explain_linear_system
-from ..worksheet import Worksheet, chain, inline
+from ..worksheet import Worksheet, chain
 from .selection import chosen
 
 Point = tuple[sp.Expr, ...]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from ...notation import to_latex
+from ...notation import inline, to_latex
 from ..answers import is_approximate, readable
 from ..lines import (
     OR,
@@ -20,7 +20,7 @@ from ..lines import (
     solutions,
 )
 from ..recipes.equations import polynomial_roots
-from ..worksheet import Worksheet, chain, inline
+from ..worksheet import Worksheet, chain
 
 
 def either(x: sp.Expr, values: list[sp.Expr]) -> str:

@@ -2,9 +2,9 @@
 
 import sympy as sp
 
-from ...notation import to_latex
+from ...notation import inline, to_latex
 from ..lines import Factors, Quotient, equal
-from ..worksheet import Worksheet, inline
+from ..worksheet import Worksheet
 
 _MOST_ROUNDS = 4
 _HOSPITAL = "l'Hôpital's rule"

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import sympy as sp
 from sympy.simplify.fu import TR8
 
-from ...notation import to_latex
+from ...notation import inline, to_latex
 from ..lines import Factors, Line, Quotient, Terms, equal, shown_as, true_that, values_of
 from ..recipes.equations import polynomial_roots
-from ..worksheet import Worksheet, chain, inline
+from ..worksheet import Worksheet, chain
 from .equations import explain_polynomial
 from .integrals import integral_latex, integrated
 from .letters import coefficients, unused

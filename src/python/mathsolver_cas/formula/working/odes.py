@@ -2,10 +2,10 @@
 
 import sympy as sp
 
-from ...notation import to_latex
+from ...notation import inline, to_latex
 from ..lines import Terms, equal, shown_as
 from ..real import assuming
-from ..worksheet import Worksheet, chain, inline
+from ..worksheet import Worksheet, chain
 from .integrals import integrated
 from .letters import unused
 from .linear_odes import Linear, explain_integrating_factor, explain_linear

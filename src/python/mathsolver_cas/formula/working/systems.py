@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 import sympy as sp
 
+from ...notation import inline
 from ..lines import Quotient, Terms, equal, equivalent, follows, latex_of, shown_as, values_of
 from ..recipes.equations import polynomial_roots
-from ..worksheet import Worksheet, inline
+from ..worksheet import Worksheet
 from .equations import explain_polynomial
 from .matrices import explain_row_reduction
 

@@ -7,9 +7,9 @@ from typing import ClassVar
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from ...notation import value_of
+from ...notation import inline, value_of
 from ...notation.vocabulary import CIRCULAR
-from ...questions.formulas import OPERATORS, Formulas, all_shown, is_scalar, listing, shown
+from ...questions.formulas import OPERATORS, Formulas, all_shown, is_scalar, listing
 from ...questions.ranges import ranges_of
 from ...questions.request import NotUnderstood, Request
 from ...tasks import Task
@@ -131,7 +131,7 @@ def convert_coordinates(formulas: Formulas, to_polar: bool) -> Task | None:
         formulas.take(*(usual if to_polar else ()))
         if point.free_symbols or (to_polar and point == sp.Tuple(0, 0)):
             raise NotUnderstood(f"{token.place} should be two numbers that fix an angle.")
-        reading = f"Convert the point {shown(point)} to {name} coordinates"
+        reading = f"Convert the point {inline(point)} to {name} coordinates"
         reading += r", with $r > 0$ and $0 \le \theta < 2\pi$." if to_polar else "."
         return ConvertPoint(point, to_polar, reading=reading)
     if len(formulas.left) != 1 or not isinstance((given := formulas.left[0]).value, sp.Eq):
@@ -240,8 +240,8 @@ def from_ratio(formulas: Formulas) -> Task | None:
         raise NotUnderstood("A quadrant does not fix half of an angle: give an interval.")
     tasks = [FromRatio(each, ratio, value, angle, interval) for each in wanted]
     captions = [next((n for n, f in RATIOS.items() if each == f(angle)), "") for each in wanted]
-    reading = f"Find {all_shown(wanted)}, given {known[0].shown} with {shown(angle)} between "
-    reading += f"{listing([*map(shown, interval)])}."
+    reading = f"Find {all_shown(wanted)}, given {known[0].shown} with {inline(angle)} between "
+    reading += f"{listing([*map(inline, interval)])}."
     if len(tasks) == 1 and not captions[0]:
         return replace(tasks[0], reading=reading)
     if not all(captions):
@@ -292,5 +292,5 @@ def right_triangle(formulas: Formulas, wanted: str) -> Task | None:
     if not (angle.is_number and 0 < angle < sp.pi / 2 and size.is_positive):
         raise NotUnderstood("The angle should be acute, and the length positive.")
     reading = f"In a right triangle with the acute angle {angles[0].shown}, the {name.value} is "
-    reading += f"{shown(size)}. Find the {wanted}."
+    reading += f"{inline(size)}. Find the {wanted}."
     return RightTriangle(angle, name.value, size, wanted, reading=reading)

@@ -8,8 +8,9 @@ from typing import ClassVar
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
+from ...notation import inline
 from ...questions.data import coordinates
-from ...questions.formulas import OPERATORS, Formula, Formulas, all_shown, is_scalar, listing, shown
+from ...questions.formulas import OPERATORS, Formula, Formulas, all_shown, is_scalar, listing
 from ...questions.request import NotUnderstood, Request, Token
 from ...tasks import Task
 from .items import Itemised
@@ -153,14 +154,14 @@ def _facts(formulas: Formulas) -> list[tuple[str, sp.Basic]]:
 
 def _in_words(name: str, value: sp.Basic) -> str:
     if name in _LINE_FACTS:
-        return f"{name}{' to' * (name != 'directrix')} {shown(sp.Eq(value, 0))}"
+        return f"{name}{' to' * (name != 'directrix')} {inline(sp.Eq(value, 0))}"
     if value == sp.oo:
         return "vertical"
     words = {
         "diameter": "a diameter's end",
         "bisects": "the perpendicular bisector of a segment with an end",
     }
-    return f"{words.get(name, name)} {shown(value)}"
+    return f"{words.get(name, name)} {inline(value)}"
 
 
 def find_curve(formulas: Formulas) -> Task | None:
@@ -251,8 +252,8 @@ def with_roots(formulas: Formulas) -> Task | None:
     noun = "an equation" if "equation" in nouns else "a polynomial"
     reading = f"Find {noun} of degree {len(roots)} with the roots {all_shown(roots)}"
     reading += f", with {coefficients} coefficients" * bool(coefficients)
-    reading += "".join(f", through {shown(point)}" for point in points)
-    reading += "." if leading is None else f", with the leading coefficient {shown(leading)}."
+    reading += "".join(f", through {inline(point)}" for point in points)
+    reading += "." if leading is None else f", with the leading coefficient {inline(leading)}."
     point = points[0] if points else None
     return WithRoots(
         tuple(roots), "equation" in nouns, leading, point, coefficients, reading=reading

@@ -6,7 +6,8 @@ from typing import ClassVar
 
 import sympy as sp
 
-from ...questions.formulas import all_shown, shown
+from ...notation import inline
+from ...questions.formulas import all_shown
 from ...questions.request import NotUnderstood
 from ...tasks import Task
 from .curves import line_of, point_of
@@ -123,7 +124,7 @@ def sector(wording: Wording) -> Task | None:
     if not (r > 0 and 0 < theta <= 2 * sp.pi):
         raise NotUnderstood("The radius should be positive, and the angle at most 2π or 360°.")
     noun = "length of the arc" if area is None else "area of the sector"
-    reading = f"Find the {noun} with radius {shown(r)} and an angle of {shown(theta)} radians."
+    reading = f"Find the {noun} with radius {inline(r)} and an angle of {inline(theta)} radians."
     return OfSector(r, theta, area is not None, reading=reading)
 
 
@@ -169,5 +170,5 @@ def distance_to_line(wording: Wording) -> Task | None:
     if point.free_symbols:
         return None
     line = line_of(wording.formulas, wording.token(given[1]))
-    reading = f"Find the distance from {shown(point)} to the line {shown(sp.Eq(line, 0))}."
+    reading = f"Find the distance from {inline(point)} to the line {inline(sp.Eq(line, 0))}."
     return DistanceToLine(point, line, reading=reading)

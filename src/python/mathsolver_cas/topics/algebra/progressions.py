@@ -6,8 +6,8 @@ from typing import ClassVar
 
 import sympy as sp
 
-from ...notation import value_of
-from ...questions.formulas import listing, shown
+from ...notation import inline, value_of
+from ...questions.formulas import listing
 from ...questions.request import NotUnderstood
 from ...tasks import Task
 from .wording import Wording
@@ -116,8 +116,8 @@ def progression(wording: Wording) -> Task | None:
     if is_geometric and 0 in (*values, *steps):
         raise NotUnderstood("No term or ratio of a geometric sequence is zero.")
     (what, index), terms = asked[0], sorted(terms, key=lambda term: term[0])
-    facts = [shown(sp.Eq(sp.Symbol(f"a_{k}"), value)) for k, value in terms]
-    facts += [f"the common {noun} {shown(each)}" for each in steps]
+    facts = [inline(sp.Eq(sp.Symbol(f"a_{k}"), value)) for k, value in terms]
+    facts += [f"the common {noun} {inline(each)}" for each in steps]
     wanted = {
         "step": f"the common {noun}",
         "term": f"the term $a_{{{index}}}$",
@@ -177,6 +177,6 @@ def interest(wording: Wording) -> Task | None:
         raise NotUnderstood("The time is too long, or the rate too high, for a sum of money.")
     aim = "principal that grows to" if target else "final amount from a principal of"
     often = f"{periods} times a year" if periods else "continuously"
-    reading = f"Find the {aim} {wording.formula(amount[0]).shown} in {shown(years)} years, at "
+    reading = f"Find the {aim} {wording.formula(amount[0]).shown} in {inline(years)} years, at "
     reading += f"{wording.formula(rate[0]).shown} a year compounded {often}."
     return Interest(size, percent, years, periods, bool(target), reading=reading)

@@ -6,7 +6,8 @@ from typing import ClassVar
 
 import sympy as sp
 
-from ...questions.formulas import OPERATORS, Formulas, all_shown, shown
+from ...notation import inline
+from ...questions.formulas import OPERATORS, Formulas, all_shown
 from ...questions.request import NotUnderstood, Request, Token
 from ...tasks import Task
 
@@ -107,7 +108,7 @@ def first_terms(formulas: Formulas) -> Task | None:
     if not 0 < count <= _MOST_TERMS or rule.has(*OPERATORS):
         raise NotUnderstood(f"Up to {_MOST_TERMS} terms of a plain formula are written out.")
     named = rule.xreplace({p: sp.Symbol(f"{name}_{{{n}-{k + 1}}}") for k, p in enumerate(EARLIER)})
-    reading = f"Write out {count} terms of ${name}_{n} = {shown(named)[1:]}, from ${n} = {start}$"
+    reading = f"Write out {count} terms of ${name}_{n} = {inline(named)[1:]}, from ${n} = {start}$"
     values = tuple(seeds[key] for key in sorted(seeds))
     reading += f", starting with {all_shown(values)}." if values else "."
     return FirstTerms(name, rule, n, start, count, values, reading=reading)
@@ -147,7 +148,7 @@ def variation(formulas: Formulas) -> Task | None:
         ):
             formulas.take(*names, *values)
             given = all_shown(sp.Eq(*each) for each in case)
-            reading = f"With {shown(subject)} proportional to {shown(law)}, and {given}, find "
+            reading = f"With {inline(subject)} proportional to {inline(law)}, and {given}, find "
             reading += (
                 "the constant."
                 if is_constant

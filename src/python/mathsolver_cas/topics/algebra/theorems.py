@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import sympy as sp
 
-from ...questions.formulas import shown
+from ...notation import inline
 from ...questions.request import NotUnderstood
 from ...tasks import Task
 from .forms import are_polynomials
@@ -76,10 +76,10 @@ def factor_or_remainder(wording: Wording) -> Task | None:
     if sp.degree(divisor, x) != 1 or wording.formula(clauses[0][0]).defined_name == x:
         raise NotUnderstood("The theorem needs a divisor of degree 1, such as x - 2.")
     if divided:
-        reading = f"Find the remainder when {shown(polynomial)} is divided by {shown(divisor)}."
+        reading = f"Find the remainder when {inline(polynomial)} is divided by {inline(divisor)}."
         return Remainder(polynomial, divisor, x, reading=reading)
     verb = "Show that" if claimed else "Decide whether"
-    reading = f"{verb} {shown(divisor)} is a factor of {shown(polynomial)}."
+    reading = f"{verb} {inline(divisor)} is a factor of {inline(polynomial)}."
     return IsFactor(polynomial, divisor, x, bool(claimed), reading=reading)
 
 
@@ -99,7 +99,7 @@ def possible_roots(wording: Wording) -> Task | None:
             "The theorem needs whole coefficients, with the first and the last from 1 to "
             f"{_LARGEST_COEFFICIENT:,} in size."
         )
-    reading = f"List the fractions that the rational root theorem allows for {shown(f)}."
+    reading = f"List the fractions that the rational root theorem allows for {inline(f)}."
     return PossibleRoots(f, x, reading=reading)
 
 
@@ -127,7 +127,7 @@ def coefficient(wording: Wording) -> Task | None:
         for p in powers
     ):
         raise NotUnderstood(f"The expansion must be finite, with powers up to {_MOST_POWER}.")
-    reading = f"Find the coefficient of ${x}^{{{power}}}$ in the expansion of {shown(f)}."
+    reading = f"Find the coefficient of ${x}^{{{power}}}$ in the expansion of {inline(f)}."
     return Coefficient(f, x, int(power), reading=reading, method=method)
 
 
@@ -144,5 +144,5 @@ def perfect_square(wording: Wording) -> Task | None:
     polynomial = sp.Poly(start, x := _letter(start))
     if (polynomial.degree(), polynomial.LC(), polynomial.TC()) != (2, 1, 0):
         raise NotUnderstood("The square that is completed should begin x² + bx.")
-    reading = f"Find the constant that makes {shown(start)} a square, and write that square."
+    reading = f"Find the constant that makes {inline(start)} a square, and write that square."
     return PerfectSquare(start, x, reading=reading)

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import sympy as sp
 
+from ...notation import inline
 from ...questions.data import take_datum
 from ...questions.evaluation import evaluation_of
-from ...questions.formulas import OPERATORS, Formulas, listing, shown
+from ...questions.formulas import OPERATORS, Formulas, listing
 from ...questions.request import NotUnderstood, Request, Token
 from ...tasks import Task
 from ..limits import TakeLimit, of_sequence
@@ -138,6 +139,6 @@ def power_series(formulas: Formulas) -> Task | None:
     if ("maclaurin" in asks and centre != 0) or graph.up.free_symbols != {graph.x}:
         raise NotUnderstood("A series is of a function of one letter, and Maclaurin's is about 0.")
     domain = [ask for ask in _DOMAIN if ask in asks]
-    reading = f"Find the power series of {formula} about {shown(sp.Eq(graph.x, centre))}"
+    reading = f"Find the power series of {formula} about {inline(sp.Eq(graph.x, centre))}"
     reading += f", and its {listing(domain)} of convergence." if domain else "."
     return PowerSeries(graph.up, centre, ("series", *domain), variables=(graph.x,), reading=reading)

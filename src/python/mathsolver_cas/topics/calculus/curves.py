@@ -7,9 +7,10 @@ from itertools import product
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
+from ...notation import inline
 from ...proving.pointwise import has_value
 from ...questions.data import coordinates
-from ...questions.formulas import OPERATORS, Formula, Formulas, all_shown, is_scalar, shown
+from ...questions.formulas import OPERATORS, Formula, Formulas, all_shown, is_scalar
 from ...questions.request import NotUnderstood, Token
 from ...questions.variables import named_variables, one_range, variable_of
 from .tasks import Locus, Path, Site, Stretch, X, Y
@@ -42,7 +43,7 @@ def require_values(guards: Iterable[sp.Expr], x: sp.Symbol, places: Iterable[sp.
     """Simplifying hides that x²/x has no value at 0, and (√x)² none below it."""
     for guard, place in product(guards, places):
         if guard.free_symbols == {x} and place.is_number and has_value(guard, {x: place}) is False:
-            raise NotUnderstood(f"The formula has no value at {shown(sp.Eq(x, place))}.")
+            raise NotUnderstood(f"The formula has no value at {inline(sp.Eq(x, place))}.")
 
 
 def name_of(formula: Formula) -> str:
@@ -191,4 +192,4 @@ def take_stretch(formulas: Formulas) -> tuple[Stretch, sp.Symbol | None]:
 
 
 def stretch_shown(stretch: Stretch) -> str:
-    return shown(sp.Interval(stretch.low, stretch.high, *stretch.open_ends))
+    return inline(sp.Interval(stretch.low, stretch.high, *stretch.open_ends))

@@ -6,7 +6,8 @@ from typing import Any
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from ...questions.formulas import Formula, Formulas, listing, shown
+from ...notation import inline
+from ...questions.formulas import Formula, Formulas, listing
 from ...questions.request import NotUnderstood
 from ...tasks import Interval, Picture, Task
 from .curves import (
@@ -57,7 +58,7 @@ def _take_axis(formulas: Formulas) -> tuple[Axis | None, str]:
     letter, level = formulas.assignment(line)
     if named or letter not in (X, Y) or not (level.is_number and level.is_real):
         raise NotUnderstood(f"{line.place} should be the one axis, such as x = 1 or y = -2.")
-    return Axis(letter, level), f", about the line {shown(sp.Eq(letter, level))}"
+    return Axis(letter, level), f", about the line {inline(sp.Eq(letter, level))}"
 
 
 def _boundary(formula: Formula) -> sp.Expr:
@@ -113,7 +114,7 @@ def _region(formulas: Formulas) -> tuple[PlaneRegion, str]:
     if not is_ranged:
         return region, words
     region = replace(region, letter=letter or X, bounds=(stretch.low, stretch.high))
-    return region, f"{words}, for {shown(region.letter)} in {stretch_shown(stretch)}"
+    return region, f"{words}, for {inline(region.letter)} in {stretch_shown(stretch)}"
 
 
 def region_measure(formulas: Formulas) -> Task | None:

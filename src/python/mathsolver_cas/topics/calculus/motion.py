@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import sympy as sp
 
-from ...questions.formulas import Formula, Formulas, listing, shown
+from ...notation import inline
+from ...questions.formulas import Formula, Formulas, listing
 from ...questions.request import NotUnderstood
 from ...tasks import Task
 from .curves import is_entire, is_plain, name_of
@@ -99,9 +100,9 @@ def motion(formulas: Formulas) -> Task | None:
     if lowest < order and (law.guards or not is_entire(law.value.rhs, T)):
         raise NotUnderstood("A motion is integrated only from polynomials, sines and exponentials.")
     wanted = [
-        name + ("" if at is None else f" at {shown(sp.Eq(T, at))}") for name, at in asks.items()
+        name + ("" if at is None else f" at {inline(sp.Eq(T, at))}") for name, at in asks.items()
     ]
-    given = [f"{QUANTITIES[k]} {shown(v)} at {shown(sp.Eq(T, at))}" for k, at, v in known]
+    given = [f"{QUANTITIES[k]} {inline(v)} at {inline(sp.Eq(T, at))}" for k, at, v in known]
     reading = f"From the {listing([f'{QUANTITIES[order]} {law.shown}', *given])}, "
     return Motion(
         Path("graph", T, T, law.value.rhs, law.guards),

@@ -7,9 +7,9 @@ from dataclasses import replace
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from ...notation import NotationError, guards_of
+from ...notation import NotationError, guards_of, inline
 from ...questions.data import take_datum
-from ...questions.formulas import Formulas, listing, shown
+from ...questions.formulas import Formulas, listing
 from ...questions.request import NotUnderstood, Token
 from ...tasks import Task
 from .curves import (
@@ -87,7 +87,7 @@ def quadrature(formulas: Formulas) -> Task | None:
     if formulas.request.take_all("area") and any(height.is_negative for height in heights):
         raise NotUnderstood("The curve dips below the axis: ask for the integral, not the area.")
     rules = listing([_RULES.get(ask, f"the {ask} rule") for ask in asks])
-    reading = f"Approximate {shown(integral)} by {rules}, with {count} subintervals."
+    reading = f"Approximate {inline(integral)} by {rules}, with {count} subintervals."
     return Quadrature(integral.function, (low, high), count, asks, variables=(x,), reading=reading)
 
 
@@ -149,8 +149,8 @@ def newton(formulas: Formulas) -> Task | None:
     ):
         raise NotUnderstood("Newton's method needs one first guess, such as x_0 = 1.")
     start = starts.pop()
-    reading = f"Apply Newton's method to {shown(sp.Eq(f, 0, evaluate=False))}, from "
-    reading += f"${x}_{first or 0} = {shown(start)[1:]}"
+    reading = f"Apply Newton's method to {inline(sp.Eq(f, 0, evaluate=False))}, from "
+    reading += f"${x}_{first or 0} = {inline(start)[1:]}"
     reading += f", to find ${x}_{{{(first or 0) + steps}}}$." if steps else ", to find a root."
     reading += f" It lies in {stretch_shown(stretch)}." * bool(bracket)
     asked = {int(str(each.value)[2:]) - (first or 0) for each in wanted}
@@ -197,6 +197,6 @@ def euler(formulas: Formulas) -> Task | None:
         raise NotUnderstood("Euler's method needs one step size, such as h = 0.1.")
     size = sizes.pop()
     require_values([1 / gap.diff(p)], x, [start[0] + k * size for k in range(steps)])
-    reading = f"Apply Euler's method to {equation.shown}, from {shown(sp.Tuple(*start))}, "
-    reading += f"with {steps} step{'s' * (steps > 1)} of size {shown(size)}."
+    reading = f"Apply Euler's method to {equation.shown}, from {inline(sp.Tuple(*start))}, "
+    reading += f"with {steps} step{'s' * (steps > 1)} of size {inline(size)}."
     return Euler(slope, start, size, steps, variables=(x, y), reading=reading)

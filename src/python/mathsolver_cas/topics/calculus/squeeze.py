@@ -3,7 +3,8 @@
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from ...questions.formulas import Formulas, shown
+from ...notation import inline
+from ...questions.formulas import Formulas
 from ...questions.request import NotUnderstood
 from ...tasks import Task
 from .curves import is_plain
@@ -46,5 +47,5 @@ def squeeze(formulas: Formulas) -> Task | None:
     formulas.take(*limits, *chains)
     formulas.take(*(c for c in formulas.left if c.value == x or _holds_near(c.value, x, point)))
     formulas.request.take_all("variable")
-    reading = f"Find {limits[0].shown}, given that {chains[0].shown} near {shown(point)}."
+    reading = f"Find {limits[0].shown}, given that {chains[0].shown} near {inline(point)}."
     return Squeeze(bounds[0][0], bounds[1][0], point, variables=(x,), reading=reading)

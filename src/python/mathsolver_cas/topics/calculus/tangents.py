@@ -6,8 +6,9 @@ from dataclasses import replace
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
+from ...notation import inline
 from ...questions.data import coordinates
-from ...questions.formulas import Formulas, listing, shown
+from ...questions.formulas import Formulas, listing
 from ...questions.request import NotUnderstood, Token
 from ...tasks import Task
 from .curves import curve_of, graph_of, letters_of, name_of, site_on, take_asks, take_site
@@ -73,7 +74,7 @@ def _sought(formulas: Formulas) -> SoughtTangents:
     if points and sp.simplify(graph.up.subs(X, data[0]) - data[1]) == 0:
         raise NotUnderstood("The point is on the curve: for the tangent there, say “at”.")
     what = "points of contact of the tangents" if places else "tangents"
-    how = f"pass through {shown(data)}" if points else f"have slope {shown(data[0])}"
+    how = f"pass through {inline(data)}" if points else f"have slope {inline(data[0])}"
     return SoughtTangents(
         graph,
         None if points else data[0],
@@ -112,7 +113,7 @@ def _at_point(formulas: Formulas) -> Tangent | None:
     if estimate is None or isinstance(curve, Locus):
         return Tangent(curve, site, asks, variables=letters_of(curve), reading=reading)
     at = _argument(formulas, estimate, curve, names)
-    reading += f" Use it to estimate the value at {shown(sp.Eq(curve.x, at))}."
+    reading += f" Use it to estimate the value at {inline(sp.Eq(curve.x, at))}."
     asks = (*asks, "estimate") if formulas.request.take_all("use it") else ("estimate",)
     return Tangent(curve, site, asks, at, variables=letters_of(curve), reading=reading)
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import sympy as sp
 
-from ...notation import to_latex
+from ...notation import inline, to_latex
 from ...proving.identities import is_identically_zero
-from ...questions.formulas import all_shown, shown
+from ...questions.formulas import all_shown
 from ...questions.request import NotUnderstood, quoted
 from ...tasks import Task, with_letters_replaced
 from ..odes import SolveOde
@@ -115,7 +115,7 @@ def _with_known(said: Said, by_phrases: Reader) -> tuple[SolveOde, sp.Expr | Non
         if len(given) > 1 or len(coefficients) != 3:
             raise NotUnderstood("One solution may be given, of an equation of the second order.")
         if is_identically_zero(known, [x]) or not is_identically_zero(residual, [x]):
-            raise NotUnderstood(f"{shown(known)} was not found to solve the homogeneous equation.")
+            raise NotUnderstood(f"{inline(known)} was not found to solve the homogeneous equation.")
     if is_positive and any(not each.point.is_nonnegative for each in ode.conditions):
         raise NotUnderstood("A condition lies outside the interval on which the equation is set.")
     if is_positive:
@@ -154,7 +154,7 @@ def linear(said: Said, by_phrases: Reader) -> Task | None:
     if known is None and not is_set:
         return None if is_second else replace(ode, method=method)
     ode = _on_half_line(ode)
-    given = "" if known is None else f" One solution{{}} is {shown(known)}."
+    given = "" if known is None else f" One solution{{}} is {inline(known)}."
     if not (is_set or is_second):
         reading = ode.reading + given.replace("{}", " of the homogeneous equation", 1)
         return ReducedOde(**fields_of(ode, reading=reading, method=method), known=known)
@@ -211,7 +211,7 @@ def wronskian(said: Said, by_phrases: Reader) -> Task:
         raise NotUnderstood("A Wronskian needs from two to six functions of x or of t, in order.")
     for letter in sp.Tuple(*functions).free_symbols:
         if letter in functions and letter not in letters:
-            raise NotUnderstood(f"{shown(letter)} may be a function, and is not defined.")
+            raise NotUnderstood(f"{inline(letter)} may be a function, and is not defined.")
     at = said.value("at")
     point = None if at is None else scalar(at)
     reading = f"Find the Wronskian of {all_shown(functions)}"

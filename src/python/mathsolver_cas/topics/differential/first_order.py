@@ -6,8 +6,7 @@ from typing import Literal, cast
 
 import sympy as sp
 
-from ...notation import to_latex
-from ...questions.formulas import shown
+from ...notation import inline, to_latex
 from ...questions.request import NotUnderstood, quoted
 from ...tasks import Task
 from ..odes import InitialValue, SolveOde
@@ -122,5 +121,5 @@ def trajectories(said: Said) -> Task:
     rise, run = sp.fraction(sp.factor(sp.simplify(level.diff(y) / level.diff(x))))
     if not level.has(x) or not level.has(y):
         raise NotUnderstood("The family must depend on both x and y.")
-    reading = f"Find the orthogonal trajectories of the curves {shown(family)}."
+    reading = f"Find the orthogonal trajectories of the curves {inline(family)}."
     return FirstOrder(**fields_of(_problem(-rise, run, x, y), reading=reading), family=level)

@@ -2,8 +2,7 @@
 
 import sympy as sp
 
-from ...notation import to_latex
-from ...questions.formulas import shown
+from ...notation import inline, to_latex
 from ...questions.request import NotUnderstood
 from ...tasks import Task
 from ..sentences import Reader
@@ -55,7 +54,7 @@ def series(said: Said, by_phrases: Reader) -> Task:
         )
     name = ode.functions[0].name
     reading = (
-        f"Solve ${equation_shown(name, coefficients, forcing)}$ in powers of {shown(x - point)}"
+        f"Solve ${equation_shown(name, coefficients, forcing)}$ in powers of {inline(x - point)}"
     )
     reading += "".join(
         f", with ${name}{chr(39) * k}({to_latex(point)}) = {to_latex(value)}$"

@@ -6,8 +6,7 @@ from typing import Literal, cast
 
 import sympy as sp
 
-from ...notation import to_latex
-from ...questions.formulas import shown
+from ...notation import inline, to_latex
 from ...questions.request import NotUnderstood
 from ...tasks import Task
 from ..sentences import Reader
@@ -58,7 +57,7 @@ def laplace(said: Said) -> Task:
         transform = signals.scalar(text, said.chosen)
         if transform.has(t) or (transform.free_symbols and not transform.has(s)):
             raise NotUnderstood("A Laplace transform should be a function of s.")
-        reading = f"Find the inverse Laplace transform of {shown(transform)}."
+        reading = f"Find the inverse Laplace transform of {inline(transform)}."
         return InverseTransform(transform, s, t, reading=reading)
     said.take("transform")
     t, s = _variable(items, "tx"), sp.Symbol("s")
@@ -73,7 +72,7 @@ def laplace(said: Said) -> Task:
         function,
         t,
         s,
-        reading=f"Find the Laplace transform of {shown(function)}, a function of ${t}$.",
+        reading=f"Find the Laplace transform of {inline(function)}, a function of ${t}$.",
         conventions=_notes(function),
         method=DEFINITION if said.take("by definition") else None,
     )
@@ -185,7 +184,7 @@ def fourier(said: Said) -> Task:
     if any(sp.expand(signals.scalar(text) - period) != 0 for text in periods):
         raise NotUnderstood("The period does not fit the interval on which the function is given.")
     pieces = [(*each,) for a, b, f in given for each in signals.stretches(f, x, a, b)]
-    parts = " and ".join(f"{shown(f)} on {shown(sp.Tuple(a, b))}" for a, b, f in given)
+    parts = " and ".join(f"{inline(f)} on {inline(sp.Tuple(a, b))}" for a, b, f in given)
     name = "Fourier series" if kind == "full" else f"Fourier {kind} series"
-    reading = f"Find the {name}, with period {shown(period)}, of {parts}."
+    reading = f"Find the {name}, with period {inline(period)}, of {parts}."
     return FourierSeries(tuple(pieces), x, kind, reading=reading)

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import sympy as sp
 
 from ...conventions import Conventions
-from ...questions.formulas import all_shown, shown
+from ...notation import inline
+from ...questions.formulas import all_shown
 from ...questions.request import NotUnderstood
 from ...tasks import Evaluate, Task
 from ..derivatives import Differentiate
@@ -109,7 +110,7 @@ def read(question: str, chosen: Conventions, by_phrases: Callable[[str], Task]) 
     first = parts[0]
     if place and {x.name for x, _ in first.at} != set(variables):
         raise NotUnderstood("The point needs one coordinate for each variable.")
-    reading = f"Find the differential of {shown(f)}, as a function of "
+    reading = f"Find the differential of {inline(f)}, as a function of "
     reading += all_shown(part.variables[0] for part in parts)
     if place:
         reading += f", at {all_shown(sp.Eq(*pair, evaluate=False) for pair in first.at)}"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from ....notation import to_latex
+from ....notation import inline, to_latex
 from ....topics.algebra.angles import (
     THETA,
     ComplexRoots,
@@ -19,7 +19,7 @@ from ...declined import Declined
 from ...lines import Factors, Quotient, Raised, Terms, equal
 from ...recipes import trigonometry
 from ...recipes.algebra import exact_value
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .forms import in_parts
 from .writing import X, Y, composed, equated, in_brackets, times, total
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from ....notation import to_latex
+from ....notation import inline, to_latex
 from ....topics.algebra.curves import FindCurve
 from ....topics.algebra.features import OfConic
 from ...answers import Answer, answer_of, as_asked, in_words, joined
 from ...declined import Declined
 from ...lines import Terms, equal
 from ...recipes import geometry
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .lines import find_line, point_answer
 from .writing import (
     X,

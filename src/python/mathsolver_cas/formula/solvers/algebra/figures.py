@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from ....notation import to_latex
+from ....notation import inline, to_latex
 from ....topics.algebra.figures import (
     ANGLES,
     SIDES,
@@ -18,7 +18,7 @@ from ...answers import Answer, as_asked, in_words, with_decimal_text
 from ...declined import Declined
 from ...lines import Degrees, Factors, Quotient, Raised, Terms, equal
 from ...recipes import trigonometry
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .angles import in_degrees
 from .lines import solved_for_y
 from .writing import X, Y

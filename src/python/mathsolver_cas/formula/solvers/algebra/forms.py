@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from ....notation import to_latex
+from ....notation import inline, to_latex
 from ....topics.algebra.forms import Reshape, Shape, SwitchForm
 from ...answers import Answer, answer_of
 from ...declined import Declined
@@ -14,7 +14,7 @@ from ...recipes import laws, trigonometry
 from ...recipes.algebra import exact_value
 from ...recipes.numbers import rounded
 from ...recipes.simplifying import simplest
-from ...worksheet import Worksheet, chain, inline
+from ...worksheet import Worksheet, chain
 from .writing import (
     as_factor,
     composed,

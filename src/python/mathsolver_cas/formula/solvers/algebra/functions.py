@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....notation.arithmetic import power
 from ....topics.algebra.functions import (
     POLYNOMIAL_FEATURES,
@@ -24,7 +24,7 @@ from ...recipes.equations import point_between
 from ...recipes.functions import undone
 from ...recipes.numbers import holds, sign_at
 from ...recipes.simplifying import simplest
-from ...worksheet import Worksheet, chain, inline, within
+from ...worksheet import Worksheet, chain, within
 from .sets import region_where, tests_of, values_of
 from .writing import X, Y, equated
 

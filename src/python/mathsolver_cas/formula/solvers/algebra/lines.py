@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from ....notation import to_latex
+from ....notation import inline, to_latex
 from ....topics.algebra.curves import FindCurve
 from ....topics.algebra.features import Intercepts, OfLine, OfPoints
 from ...answers import Answer, answer_of, as_asked, in_words, joined, with_decimal_text
@@ -10,7 +10,7 @@ from ...lines import Quotient, Raised, Terms, equal
 from ...real import assuming, domain_conditions
 from ...real_roots import real_roots
 from ...recipes import geometry
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .writing import X, Y, composed, equated, in_brackets, shifted, signed, times, total
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import sympy as sp
 
-from ....notation import to_latex
+from ....notation import inline, to_latex
 from ....topics.algebra.curves import WithRoots
 from ....topics.algebra.forms import CommonMeasure, Divide
 from ....topics.algebra.functions import Zeros
@@ -16,7 +16,7 @@ from ...real_roots import is_real, require_modest_degree
 from ...recipes import laws
 from ...recipes.equations import polynomial_roots
 from ...recipes.geometry import polynomial_with_roots
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .writing import X, composed, equated, fraction, signed, total
 
 

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from ....notation import to_latex
+from ....notation import inline, to_latex
 from ....notation.arithmetic import MOST_BITS
 from ....topics.algebra.sequences import EARLIER, FirstTerms, Variation
 from ...answers import Answer, as_asked, joined
@@ -10,7 +10,7 @@ from ...declined import Declined
 from ...lines import defined, solutions
 from ...real import assuming, require_defined
 from ...real_roots import real_roots
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .writing import equated
 
 

@@ -3,7 +3,7 @@
 import sympy as sp
 from sympy.core.relational import Relational
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....topics.algebra.functions import Domain, ExcludedValues, OfFunction, Piece, Range
 from ....topics.algebra.sets import SolveEither
 from ...answers import Answer, answer_of, in_words, is_approximate, joined, readable
@@ -12,7 +12,7 @@ from ...real import assuming, domain_conditions, edges, gap, has_jumps, with_rea
 from ...real_roots import breakpoints, listed, shared_period, window_of
 from ...recipes.equations import where_true, without_absolute_values
 from ...recipes.functions import image
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from ..periodic_sets import period_of, periodic_set
 
 _NEEDS = {

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from ....notation import to_latex
+from ....notation import inline, to_latex
 from ....topics.algebra.theorems import (
     Coefficient,
     IsFactor,
@@ -14,7 +14,7 @@ from ...answers import Answer, as_asked, in_words, joined
 from ...declined import Declined
 from ...lines import Factors, Quotient, Raised, Terms, equal
 from ...recipes import laws
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .writing import composed, in_brackets, shifted
 
 

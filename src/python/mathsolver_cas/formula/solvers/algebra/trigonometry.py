@@ -4,7 +4,7 @@ from itertools import product
 
 import sympy as sp
 
-from ....notation import to_latex
+from ....notation import inline, to_latex
 from ....tasks import Task
 from ....topics.algebra.angles import FromRatio, Identity, RightTriangle
 from ...answers import Answer, as_asked, in_words, with_decimal_text
@@ -13,7 +13,7 @@ from ...lines import Factors, Quotient, Terms, equal
 from ...real import WAVES, with_real_roots
 from ...recipes.numbers import rounded, sign_at
 from ...recipes.trigonometry import in_sines, without_cosines_squared
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .angles import in_degrees
 from .writing import composed, equated, fraction
 

@@ -2,13 +2,14 @@
 
 import sympy as sp
 
+from ....notation import inline
 from ....topics.calculus.tasks import Convergence
 from ....topics.integrals import Integrate
 from ....topics.limits import TakeLimit
 from ...answers import Answer, in_words
 from ...declined import Declined
 from ...real import domain_conditions
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from ..integrals import integrate
 from ..limits import take_limit
 from .series_tests import decide

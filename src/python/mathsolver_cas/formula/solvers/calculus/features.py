@@ -6,7 +6,7 @@ from functools import cache, partial
 
 import sympy as sp
 
-from ....notation import to_latex
+from ....notation import inline, to_latex
 from ....topics.calculus.tasks import Features
 from ...answers import Answer, as_asked, in_words, joined, readable
 from ...declined import Declined
@@ -14,7 +14,7 @@ from ...lines import equal
 from ...real import SWITCHES
 from ...real_roots import same
 from ...recipes.applications import neat_value, rate_of
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .asymptotes import asymptotes
 from .common import family, labelled, real
 from .sign_charts import SignChart, sign_chart, slopes_at

@@ -2,14 +2,14 @@
 
 import sympy as sp
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....topics.calculus.tasks import QUANTITIES, Motion
 from ...answers import Answer, answer_of, as_asked
 from ...declined import Declined
 from ...lines import defined, equal
 from ...recipes.applications import neat_value
 from ...recipes.calculus import derivative_of
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .common import captioned, real
 
 _LETTERS = "sva"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from ....notation import to_latex
+from ....notation import inline, to_latex
 from ....tasks import Task
 from ....topics.calculus.tasks import Euler, Newton, Quadrature
 from ...answers import Answer, answer_of, as_asked, joined
@@ -13,7 +13,7 @@ from ...lines import Factors, Quotient, Terms, defined, equal
 from ...real import assuming
 from ...recipes.applications import euler_values, newton_iterates, real_value, weighted_sum
 from ...recipes.numbers import rounded
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .common import captioned
 
 _PLACES = 6

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from ....notation import to_latex
+from ....notation import inline, to_latex
 from ....topics.calculus.tasks import MeanValuePoints, Path, PathMeasure
 from ...answers import Answer, as_asked, joined, with_decimal_text
 from ...declined import Declined
@@ -11,7 +11,7 @@ from ...real import SWITCHES, edges
 from ...real_roots import real_roots, same
 from ...recipes.applications import neat_value, square_root
 from ...recipes.calculus import derivative_of
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .common import captioned, integral_value, real
 
 _SETUPS = {

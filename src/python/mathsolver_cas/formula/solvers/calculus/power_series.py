@@ -3,14 +3,14 @@
 import sympy as sp
 from sympy.simplify.fu import TR8
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....topics.calculus.power_terms import size_of
 from ....topics.calculus.tasks import PowerSeries, PowerTerm, SeriesDomain
 from ...answers import Answer, answer_of, joined
 from ...declined import Declined
 from ...lines import Factors, defined, equal
 from ...recipes.series import limit_at_infinity, standard_series, term_ratio
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .common import labelled
 from .convergence import require_terms
 from .series_tests import decide

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import sympy as sp
 
-from ....notation import to_latex
+from ....notation import inline, to_latex
 from ....topics.calculus.regions import NoRegion, Strip, cut_at_zeros, layouts_of, middle, strips_of
 from ....topics.calculus.tasks import Axis, Centroid, RegionMeasure, X, Y
 from ...answers import Answer, as_asked, is_approximate, with_decimal_text
@@ -16,7 +16,7 @@ from ...real_roots import breakpoints, same
 from ...recipes.applications import real_value
 from ...recipes.calculus import total
 from ...recipes.numbers import sign_at
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .common import integral_value
 
 Piece = tuple[Strip, sp.Expr]

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from ....notation import to_latex
+from ....notation import inline, to_latex
 from ....topics.calculus.power_terms import size_of
 from ...lines import Quotient, Raised, equal
 from ...real import STAIRS, WAVES
 from ...recipes.series import limit_at_infinity, term_ratio
-from ...worksheet import Worksheet, inline, within
+from ...worksheet import Worksheet, within
 
 _SECONDS = 4
 

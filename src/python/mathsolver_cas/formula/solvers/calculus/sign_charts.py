@@ -6,6 +6,7 @@ from itertools import pairwise
 import sympy as sp
 from sympy.core.relational import Relational
 
+from ....notation import inline
 from ....topics.calculus.tasks import Path, Stretch
 from ...answers import readable
 from ...declined import Declined
@@ -16,7 +17,7 @@ from ...recipes.applications import rate_of, real_value
 from ...recipes.equations import point_between
 from ...recipes.numbers import holds, sign_at
 from ...recipes.piecewise import formulas_near
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 
 _MEANINGS = {1: ("increasing", "decreasing"), 2: ("concave up", "concave down")}
 

@@ -2,6 +2,7 @@
 
 import sympy as sp
 
+from ....notation import inline
 from ....topics.calculus.tasks import SoughtTangents
 from ...answers import Answer, answer_of, in_words, is_approximate, joined
 from ...declined import Declined
@@ -10,7 +11,7 @@ from ...real import domain_conditions
 from ...real_roots import real_roots
 from ...recipes.applications import neat_value
 from ...recipes.calculus import derivative_of
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .common import real
 from .tangents import line_through
 

@@ -2,12 +2,13 @@
 
 import sympy as sp
 
+from ....notation import inline
 from ....topics.calculus.tasks import Squeeze
 from ....topics.limits import TakeLimit
 from ...answers import Answer, as_asked
 from ...declined import Declined
 from ...real_roots import same
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from ..limits import take_limit
 
 

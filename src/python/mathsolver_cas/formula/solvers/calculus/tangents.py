@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....topics.calculus.tasks import CurveDerivative, Locus, Path, Site, Tangent
 from ...answers import Answer, answer_of, as_asked, joined, with_decimal_text
 from ...declined import Declined
@@ -11,7 +11,7 @@ from ...real import SWITCHES, has_jumps
 from ...real_roots import real_roots
 from ...recipes.applications import implicit_derivative, neat_value, parametric_derivative
 from ...recipes.calculus import derivative_of
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .common import captioned, real, sum_of
 
 Place = dict[sp.Symbol, sp.Expr]

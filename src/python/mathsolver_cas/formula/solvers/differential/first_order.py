@@ -2,12 +2,13 @@
 
 import sympy as sp
 
+from ....notation import inline
 from ....topics.differential.first_order import parts_of
 from ....topics.differential.tasks import Exactness, FirstOrder
 from ...answers import Answer, in_words, joined
 from ...lines import equal, shown_as
 from ...real import assuming
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from ..implicit_odes import implicitly, is_exact
 from ..odes import solve_ode
 

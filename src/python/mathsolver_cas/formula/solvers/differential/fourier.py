@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....topics.differential.tasks import FourierSeries
 from ...answers import Answer, is_finished
 from ...declined import Declined
@@ -12,7 +12,7 @@ from ...lines import Between, Factors, Terms, equal, latex_of, shown_as
 from ...recipes import fourier as recipes
 from ...working.equations import bracketed
 from ...working.letters import unused
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 
 _SECONDS = 6
 

@@ -7,7 +7,7 @@ import sympy as sp
 
 from ....checking.differential.laplace import defining_integral
 from ....checking.findings import Unchecked
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....numeric.evaluation import Unsupported
 from ....proving.exponential_polynomials import modes_of, primitive
 from ....topics.differential.signals import stretches
@@ -31,7 +31,7 @@ from ...lines.sampling import agree
 from ...real import assuming
 from ...recipes import laplace as recipes
 from ...working.partial_fractions import decompose
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 
 _SECONDS = 8
 _UNCONFIRMED = "The check could not confirm the formula engine's result."

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....topics.differential.equations import coefficients_of, equation_shown
 from ....topics.differential.tasks import AbelWronskian, FundamentalSet, ReducedOde, Wronskian
 from ....topics.odes import SolveOde
@@ -15,7 +15,7 @@ from ...recipes.equations import polynomial_roots
 from ...working.integrals import integral_latex, integrated
 from ...working.letters import unused
 from ...working.linear_odes import Linear, explain_linear
-from ...worksheet import Worksheet, chain, inline, within
+from ...worksheet import Worksheet, chain, within
 from ..ode_branches import answer_for, constants_in
 from ..odes import general_solution, meeting_conditions
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import sympy as sp
 
-from ....notation import to_text
+from ....notation import inline, to_text
 from ....topics.differential.recurrences import rule_shown
 from ....topics.differential.tasks import Recurrence
 from ...answers import Answer
@@ -14,7 +14,7 @@ from ...recipes import recurrences as recipes
 from ...recipes.equations import polynomial_roots
 from ...working.equations import explain_polynomial
 from ...working.letters import coefficients
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 
 
 def _with_powers_joined(formula: sp.Expr) -> sp.Expr:

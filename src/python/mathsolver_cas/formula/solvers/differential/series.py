@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....topics.differential.tasks import SeriesSolution
 from ...answers import Answer, is_finished, joined
 from ...declined import Declined
@@ -10,7 +10,7 @@ from ...lines import Factors, Line, Terms, Tested, equal, latex_of, shown_as, so
 from ...recipes import series_solutions as recipes
 from ...working.equations import bracketed
 from ...working.letters import unused
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .written_series import COMPUTED, Setting, as_set, polynomial, power_of, times
 
 

@@ -2,14 +2,14 @@
 
 import sympy as sp
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....topics.differential.tasks import VectorSystem
 from ...answers import Answer
 from ...declined import Declined
 from ...lines import equal, shown_as, solutions, values_of
 from ...recipes import linear_odes as recipes
 from ...recipes.equations import polynomial_roots
-from ...worksheet import Worksheet, chain, inline
+from ...worksheet import Worksheet, chain
 
 Solution = tuple[sp.Expr, sp.Matrix]
 """An exponential, and the vector that it multiplies."""

@@ -6,14 +6,14 @@ from typing import Any
 import sympy as sp
 
 from ....answers.flats import COORDINATES, Flat
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....notation.vectors import column
 from ....topics.linear.tasks import BetweenFlats, FindFlat
 from ...answers import Answer, answer_of, in_words, joined
 from ...declined import Declined
 from ...lines import Quotient, equal
 from ...recipes import linear as recipes
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .showing import (
     cross_line,
     dot_line,

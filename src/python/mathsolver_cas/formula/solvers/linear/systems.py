@@ -4,13 +4,13 @@ from typing import Any
 
 import sympy as sp
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....notation.vectors import column
 from ....topics.linear.tasks import Fit, LinearSystem
 from ...answers import NO_SOLUTION, Answer, answer_of, in_words, joined
 from ...lines import equal
 from ...recipes import linear as recipes
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .showing import named, reduce_rows, spaced, stated, vector_answer, weighted
 
 

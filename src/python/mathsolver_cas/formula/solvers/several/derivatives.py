@@ -4,7 +4,7 @@ from typing import Any
 
 import sympy as sp
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....topics.several.derivatives import label
 from ....topics.several.tasks import Derivatives, Function, Place, Slope, Tangent, Wanted
 from ...answers import Answer, answer_of, as_asked, is_finished, joined
@@ -14,7 +14,7 @@ from ...real import assuming, domain_conditions, edges, require_defined, with_re
 from ...recipes import several as recipes
 from ...recipes.calculus import derivative_of, value_at
 from ...recipes.numbers import holds, sign_at
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 
 _COMPONENTS = "PQRSTUVW"
 _TEXT = {"gradient": "∇", "divergence": "div ", "curl": "curl ", "laplacian": "∇²"}

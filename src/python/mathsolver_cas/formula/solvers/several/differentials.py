@@ -1,9 +1,9 @@
 """Differentials: each derivative times the differential of its variable."""
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....topics.several.differentials import Differential
 from ...answers import Answer
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from ..algebra.writing import equated, times, total
 from ..derivatives import differentiate
 

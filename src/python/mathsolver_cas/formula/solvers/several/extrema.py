@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....topics.several.tasks import CriticalPoints, Extremes, Function, Place
 from ...answers import Answer, in_words, joined
 from ...declined import Declined
@@ -14,7 +14,7 @@ from ...real import assuming, domain_conditions
 from ...recipes import several as recipes
 from ...recipes.calculus import value_at
 from ...recipes.numbers import holds, sign_at
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .derivatives import differentiated, partial_line, real, written
 
 _NAMES = {"maximum": "local maximum", "minimum": "local minimum", "saddle": "saddle point"}

@@ -3,6 +3,7 @@
 import numpy as np
 import sympy as sp
 
+from ....notation import inline
 from ....proving.roots.marks import period_of
 from ....topics.several.tasks import Drawing
 from ...answers import NO_ANSWER, Answer
@@ -11,7 +12,7 @@ from ...drawing import label, labels, stated_range
 from ...real import assuming, with_real_roots
 from ...recipes import field_figures as recipes
 from ...recipes.sampling import sample
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 
 _STEPS = {
     "polar": "For each angle, mark the point at the distance $r$ from the pole. A negative $r$ "

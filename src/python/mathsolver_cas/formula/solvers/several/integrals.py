@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import sympy as sp
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....proving.regions import Limit, Region, Slicing, region_within, slicings
 from ....proving.waves import as_sum_of_waves
 from ....topics.integrals import Integrate
@@ -17,7 +17,7 @@ from ...real import assuming, domain_conditions, edges
 from ...recipes import several as recipes
 from ...recipes.calculus import total
 from ...working.integration import derive
-from ...worksheet import Worksheet, inline, within
+from ...worksheet import Worksheet, within
 from ..integrals import integrate
 from .derivatives import curl_of, real, written
 

@@ -2,14 +2,14 @@
 
 import sympy as sp
 
-from ....notation import to_latex, to_text
+from ....notation import inline, to_latex, to_text
 from ....topics.several.tasks import Potential
 from ...answers import Answer, in_words, is_finished
 from ...declined import Declined
 from ...lines import equal
 from ...real import domain_conditions
 from ...recipes import several as recipes
-from ...worksheet import Worksheet, inline
+from ...worksheet import Worksheet
 from .derivatives import curl_of, entries_of, real
 
 
