@@ -277,10 +277,6 @@ void validate(const Options& options) {
     std::ranges::for_each(all_settings, check);
     check(heartbeat);
     check(file_memory);
-    if (!options.store && !base::is_one_of(options.format, {"md", "html"})) {
-        throw Error(ErrorKind::invalid_input, "A report that is not stored can only be md or html. "
-                                              "Choose one of them, or turn Options::store on.");
-    }
 }
 
 bool can_reach_a_model(const Options& options) {

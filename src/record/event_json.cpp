@@ -67,7 +67,7 @@ struct EventWriter {
 std::string to_json(const Event& event) {
     base::JsonWriter out;
     std::visit(EventWriter{out.open('{')}, event);
-    std::string line = std::move(out.close('}')).finish();
+    const std::string line = std::move(out.close('}')).finish();
     // An embedder's tool may return any bytes.
     return base::is_utf8(line) ? line : base::printable(line);
 }

@@ -95,7 +95,9 @@ void write_members(base::JsonWriter& out, const Solution& solution, const fs::pa
     }
     out.close(']');
     out.name("report").value(path_json(solution.report, folder));
-    if (!solution.report_text.empty()) {
+    if (!base::is_utf8(solution.report_text)) {
+        out.name("report_base64").text(base::to_base64(solution.report_text)); // A PDF, say.
+    } else if (!solution.report_text.empty()) {
         out.name("report_text").text(solution.report_text);
     }
     out.name("record").value(path_json(record, folder));

@@ -34,6 +34,12 @@ TEST_CASE_FIXTURE(Unstored, "a hosted plot and the report come back in memory") 
            png_bytes(600'000)));
 }
 
+TEST_CASE("a report that is not text is in the JSON as base64") {
+    Solution solution;
+    solution.report_text = "%PDF\xFF";
+    CHECK(json::parse(to_json(solution)).at("report_base64") == "JVBERv8=");
+}
+
 TEST_CASE_FIXTURE(Unstored, "an output folder that cannot be made does not matter") {
     options.out = folder.write("file", "") / "out";
     options.engine = EngineKind::formula;
@@ -98,17 +104,13 @@ TEST_CASE_FIXTURE(Unstored, "a conversation in the local sandbox leaves nothing 
     CHECK(store.is_empty());
 }
 
-TEST_CASE_FIXTURE(Unstored, "what needs a folder is refused") {
+TEST_CASE_FIXTURE(Unstored, "a batch is refused, and so is a negative bound") {
     const Solver solver(loop.io.get_executor(), options);
     BatchOptions batch;
     batch.file = folder.write("sheet.txt", "solve 2x = 6\n");
     CHECK(error_from([&] { loop.get(solve_batch(solver, batch)); }).what() == Has("store"));
     CHECK(!fs::exists(options.out));
 
-    options.format = "pdf";
-    solve();
-    CHECK(failure().what() == Has("md or html"));
-    options.format = "md";
     options.file_memory = -1;
     solve();
     CHECK(failure().what() == Has("file_memory"));
