@@ -162,7 +162,7 @@ struct Options {
     Seconds convert_timeout{300}; ///< For making one `tex`, `pdf`, `docx` or `ipynb` document.
 
     /// If off, `out` is never touched: a Solution holds its report's text and its files' bytes, and
-    /// a conversation is not saved. The format must be `md` or `html`, and a batch is refused.
+    /// a conversation is not saved. A batch is refused.
     bool store = true;
     int file_memory = 64; ///< MiB, for all the files of one solve that is not stored.
 };
