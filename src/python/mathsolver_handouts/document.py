@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -220,6 +221,19 @@ def flattened(block: Items | Quote) -> list[Block]:
         flat += [Paragraph([Text("•" if block.start is None else f"{block.start + at}.")])]
         flat += item
     return flat
+
+
+def short_words(text: str) -> list[str]:
+    """In lines, if it has a word that is longer than one. A continued line starts with an arrow."""
+    letter = "[^ \u2e80-\uffff]"
+    return re.sub(f"({letter}{{64}})(?={letter})", "\\1\n↪", text).split("\n")
+
+
+def source_of(formula: Formula) -> list[Inline]:
+    """What is shown for one that is refused."""
+    lines = short_words(" ".join(formula.latex.split()))
+    shown: list[Inline] = [node for line in lines for node in (LineBreak(), Code(line))]
+    return shown[1:]
 
 
 def wrapped(code: str) -> str:

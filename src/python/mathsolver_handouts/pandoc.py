@@ -104,7 +104,7 @@ class TreeWriter:
             case doc.Quote(blocks):
                 return [node("BlockQuote", self.blocks(blocks))]
             case doc.Table():
-                return [self.table(block)]
+                return [self.table(block, doc.column_shares(block))]
             case doc.Figure():
                 return self.figure(block)
             case doc.Divider(kind):
@@ -124,12 +124,11 @@ class TreeWriter:
     def divider(self, kind: str) -> list[Node]:
         return [node("HorizontalRule")] if kind == "rule" else []
 
-    def table(self, table: doc.Table) -> Node:
+    def table(self, table: doc.Table, shares: list[float] | None) -> Node:
         def cell(content: list[doc.Inline]) -> list[Any]:
             return [NO_ATTRIBUTES, node("AlignDefault"), 1, 1, [node("Plain", self.cell(content))]]
 
         head, *body = ([NO_ATTRIBUTES, list(map(cell, row))] for row in table.rows)
-        shares = doc.column_shares(table)
         columns = [
             [
                 node(f"Align{side.title()}"),
@@ -153,7 +152,7 @@ class TreeWriter:
             case doc.Code(text):
                 return [node("Code", [NO_ATTRIBUTES, text])]
             case doc.Formula(latex) if latex not in self.formulas:
-                return self.inline(doc.Code(latex))
+                return self.inlines(doc.source_of(inline))
             case doc.Formula(latex, is_displayed):
                 kind = node("DisplayMath" if is_displayed else "InlineMath")
                 return [node("Math", [kind, self.formulas[latex]])] if self.formulas[latex] else []

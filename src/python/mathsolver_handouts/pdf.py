@@ -7,28 +7,26 @@ fractions, and names symbols that Typst no longer has. All text is in string lit
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 import typst
 
 from . import document as doc
-from .formulas.as_tex import as_tex
+from .fitting import fit, table_layout
 from .formulas.as_typst import as_typst, string
-from .formulas.tree import Row
 
 _PREAMBLE = """#let boxed(body) = box(stroke: 0.5pt, inset: 0.3em, $display(body)$)
-#let fitted(body, breakable) = layout(room => {
+#let fitted(body) = layout(room => {
   let whole = math.equation(block: true, body.body)
-  let ratio = room.width / calc.max(measure(whole).width, 1pt)
+  let size = measure(whole)
+  let ratio = calc.min(room.width / (size.width + 0.01pt), 23cm / (size.height + 0.01pt))
   if ratio >= 1 { block(width: 100%, whole) }
-  else if breakable and ratio < 0.9 { block(inset: (x: 2em), $display(#body.body)$) }
   else { scale(ratio * 100%, reflow: true, box(width: room.width / ratio, whole)) }
 })
 #let warning = block.with(width: 100%, inset: (left: 8pt, y: 4pt), stroke: (left: 2pt + maroon))
 #let note(body) = block(text(size: 9pt, fill: luma(80), body))
 #set page(paper: "a4", margin: 2.3cm, numbering: "1")
 #set par(spacing: 0.95em)
-#set table(stroke: (x: none, y: 0.4pt + luma(130)), inset: (x: 7pt, y: 6pt))
+#set table(stroke: (x: none, y: 0.4pt + luma(130)))
 #set figure(numbering: none)
 #show figure.caption: set text(size: 9.5pt)
 #show heading: set text(size: 11pt)
@@ -54,16 +52,8 @@ _CHINESE_FONTS = (
 )
 # Typst refuses deeper ones.
 DEEPEST = 10
-
-
-class _Formula(NamedTuple):
-    source: str
-    is_breakable: bool  # Whether each of its unbreakable parts is sure to fit on a line.
-
-    @staticmethod
-    def of(row: Row) -> "_Formula":
-        longest = max((len(as_tex((atom,), "notebook")) for atom in row), default=0)
-        return _Formula(as_typst(row).strip(), longest < 160)
+# The width of a line, in em.
+ROOM = 42
 
 
 class Typesetter:
@@ -107,8 +97,9 @@ class Typesetter:
 
 
 def write_pdf(document: doc.Document, typesetter: Typesetter) -> dict[str, bytes]:
+    fit(document, ROOM)
     lacking = typesetter.lacking(document.characters())
-    formulas = document.convert_formulas(_Formula.of)
+    formulas = document.convert_formulas(lambda row: as_typst(row).strip())
     if lacking:
         document.warnings.append(
             f"No font here has {' '.join(lacking[:10])}, so each is shown by its number."
@@ -136,7 +127,7 @@ def write_pdf(document: doc.Document, typesetter: Typesetter) -> dict[str, bytes
     except typst.TypstError:
         for latex in typesetter.at_fault(
             list(formulas),
-            lambda some: _PREAMBLE + "\n".join(f"$ {formulas[latex].source} $" for latex in some),
+            lambda some: _PREAMBLE + "\n".join(f"$ {formulas[latex]} $" for latex in some),
         ):
             document.refused[latex] = "Typst cannot set it"
             del formulas[latex]
@@ -147,7 +138,7 @@ def write_pdf(document: doc.Document, typesetter: Typesetter) -> dict[str, bytes
 
 
 class _TypstWriter:
-    def __init__(self, formulas: dict[str, _Formula], lacking: list[str], root: Path) -> None:
+    def __init__(self, formulas: dict[str, str], lacking: list[str], root: Path) -> None:
         self.formulas = formulas
         self.numbers = {ord(c): f"[U+{ord(c):04X}]" for c in lacking}
         self.root = root
@@ -191,7 +182,12 @@ class _TypstWriter:
         head, *body = (", ".join(f"[{self.inlines(cell)}]" for cell in row) for row in table.rows)
         sides = "".join(f"{side} + horizon," for side in table.alignments)
         rows = ", ".join([f"table.header({head})", *body])
-        return f"#align(center, table(columns: {len(table.alignments)}, align: ({sides}), {rows}))"
+        shares, scale = table_layout(table, ROOM)
+        columns = (
+            f"({''.join(f'{one:.4f}fr,' for one in shares)})" if shares else len(table.rows[0])
+        )
+        layout = f"columns: {columns}, align: ({sides}), inset: (x: 0.65em, y: 0.57em)"
+        return f"#align(center, text(size: {scale:.3f}em, table({layout}, {rows})))"
 
     def inlines(self, content: list[doc.Inline]) -> str:
         return "".join(map(self.inline, content))
@@ -203,12 +199,10 @@ class _TypstWriter:
             case doc.Code(text):
                 return f"#raw({self.string(text)});"
             case doc.Formula(latex) if latex not in self.formulas:
-                return self.inline(doc.Code(latex))
+                return self.inlines(doc.source_of(inline))
             case doc.Formula(latex, is_displayed):
-                source, is_breakable = self.formulas[latex]
-                if is_displayed or not is_breakable:
-                    return f"#fitted(${source}$, {str(is_breakable).lower()});"
-                return f"${source}$"
+                source = f"${self.formulas[latex]}$"
+                return f"#fitted({source});" if is_displayed else source
             case doc.LineBreak():
                 return "#linebreak();"
             case doc.Styled(style, content):

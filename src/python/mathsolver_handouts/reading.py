@@ -22,7 +22,7 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {"p", "div", "pre", "ul", "ol", "li", "blockquote", "table", "figure", "hr", "details"}
 _BLOCKS |= {"summary", "article", "aside", "section", "header", "footer", "main", *_HEADINGS}
 _BLOCKS |= {"dl", "dt", "dd", "img"}
-_STYLES = {"strong": "Strong", "b": "Strong", "em": "Emph", "i": "Emph", "del": "Strikeout"}
+_STYLES = {"strong": "Strong", "b": "Strong", "em": "Emph", "i": "Emph"}
 _STYLES |= {"sub": "Subscript", "sup": "Superscript"}
 # XML and TeX cannot hold these.
 _FORBIDDEN = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -73,6 +73,11 @@ def _shown(elements: Iterable[Element]) -> list[Element]:
     return [one for one in elements if one.tag not in _UNSEEN and "screen" not in _classes(one)]
 
 
+def _is_block(element: Element) -> bool:
+    """Whatever holds one is one too, or a table's cells would run together."""
+    return any(one.tag in _BLOCKS for one in element.iter())
+
+
 def _trimmed(content: list[doc.Inline]) -> list[doc.Inline]:
     """Without spaces at the ends of lines, and without empty lines."""
     lines: list[list[doc.Inline]] = [[]]
@@ -93,6 +98,17 @@ def _trimmed(content: list[doc.Inline]) -> list[doc.Inline]:
     return trimmed
 
 
+def _cancelled(content: list[doc.Inline]) -> list[doc.Inline]:
+    """A line through text passes over its formulas, which would then seem to stand."""
+    for node in content:
+        if isinstance(node, doc.Styled | doc.Link):
+            node.content = _cancelled(node.content)
+    return [
+        doc.Formula(rf"\cancel{{{node.latex}}}", False) if isinstance(node, doc.Formula) else node
+        for node in content
+    ]
+
+
 class _Reader:
     def __init__(self, empty_folder: Path) -> None:
         self.empty_folder = empty_folder
@@ -101,7 +117,7 @@ class _Reader:
 
     def blocks(self, parent: Element, role: str = "") -> list[doc.Block]:
         blocks: list[doc.Block] = []
-        for are_blocks, group in groupby(_shown(parent), lambda element: element.tag in _BLOCKS):
+        for are_blocks, group in groupby(_shown(parent), _is_block):
             if are_blocks:
                 blocks += (block for element in group for block in self.block(element, role))
             elif content := _trimmed(self.inlines(group)):
@@ -184,6 +200,8 @@ class _Reader:
                 content.append(doc.Code(re.sub("[\t\n]", " ", _text(element))))
             elif element.tag == "br":
                 content.append(doc.LineBreak())
+            elif element.tag == "del":
+                content.append(doc.Styled("Strikeout", _cancelled(self.inlines(element))))
             elif element.tag in _STYLES:
                 content.append(doc.Styled(_STYLES[element.tag], self.inlines(element)))
             elif address.startswith(("https://", "http://")) and len(address) < 2000:

@@ -4,12 +4,17 @@ import re
 import unicodedata
 
 from . import document as doc
+from .fitting import fit, table_layout
 from .formulas.as_tex import as_tex
+from .formulas.lines import width
+from .formulas.parser import parse
 from .formulas.vocabulary import NAME_OF
 from .pandoc import Node, Pandoc, TreeWriter, node
 
 # LaTeX's limit for lists of one kind.
 DEEPEST = 4
+# The width of a line, in em.
+ROOM = 41
 
 # Not Pandoc's template: under XeLaTeX its mathematical font has no \setminus, and shows nothing.
 _PREAMBLE = r"""\documentclass[a4paper,11pt]{article}
@@ -26,7 +31,10 @@ _PREAMBLE = r"""\documentclass[a4paper,11pt]{article}
 \fi
 \setcounter{MaxMatrixCols}{60}
 \setcounter{secnumdepth}{-1}
-\setlength\emergencystretch{3em}
+\setlength\emergencystretch{\textwidth}
+% \fitted{FORMULA} scales it down if it is wider than the line.
+\newcommand\fitted[1]{\sbox0{$\displaystyle#1$}%
+  \ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi}
 \newcounter{none}
 \newcommand\tightlist{\setlength\itemsep{0pt}\setlength\parskip{0pt}}
 \makeatletter
@@ -51,6 +59,7 @@ _ESCAPES = {ord(c): f"\\symbol{{{ord(c)}}}" for c in "\\{}"}
 
 def write_tex(document: doc.Document, pandoc: Pandoc) -> dict[str, bytes]:
     """The document, under the empty name, and its figures."""
+    fit(document, ROOM)
     writer = _TexWriter(document.convert_formulas(lambda row: as_tex(row, "tex")))
     body = pandoc.write(writer.blocks(document.blocks), "latex", "--wrap=none").decode()
     characters = set(body)
@@ -59,6 +68,8 @@ def write_tex(document: doc.Document, pandoc: Pandoc) -> dict[str, bytes]:
     preamble = ["% !TEX program = xelatex"] * has_cjk + [_PREAMBLE]
     preamble += dict.fromkeys(line for command, line in _PACKAGES.items() if command in body)
     if has_cjk:
+        # Otherwise bold Greek capitals are taken from a text font, and vanish.
+        preamble.append(r"\PassOptionsToPackage{no-math}{fontspec}")
         preamble.append(r"\usepackage[scheme=plain,fontset=fandol]{ctex}")
     unusual = [c for c in sorted(characters) if not _IN_EVERY_FONT.match(c) and not doc.is_cjk(c)]
     preamble += [rf"\standin{{{ord(c):04X}}}{{{_stand_in(c) or _number(c)}}}" for c in unusual]
@@ -103,6 +114,12 @@ class _TexWriter(TreeWriter):
         self.depth = 0
 
     def block(self, block: doc.Block) -> list[Node]:
+        if isinstance(block, doc.Table):
+            shares, scale = table_layout(block, ROOM)
+            table = self.table(block, shares)
+            size = rf"\fontsize{{{11 * scale:.1f}}}{{{13.6 * scale:.1f}}}\selectfont"
+            smaller = _raw(rf"\begingroup{size}\setlength\tabcolsep{{0.3em}}")
+            return [smaller, table, _raw(r"\endgroup")] if scale < 1 else [table]
         if not isinstance(block, doc.Items | doc.Quote):
             return super().block(block)
         if self.depth == DEEPEST:
@@ -131,9 +148,9 @@ class _TexWriter(TreeWriter):
         match inline:
             case doc.Styled("Strikeout", content):
                 return [_raw_inline(r"\sout{"), *self.inlines(content), _raw_inline("}")]
-            case doc.Formula(latex, True) if len(tex := self.formulas.get(latex, "")) > 200:
-                if r"\begin" not in tex:  # It could run off the page, so its line may break.
-                    return [_raw_inline(rf"\begin{{center}}\(\displaystyle {tex}\)\end{{center}}")]
+            case doc.Formula(latex, True) if self.formulas.get(latex):
+                if width(parse(latex)) > 0.7 * ROOM:
+                    return [_raw_inline(rf"\[\fitted{{{self.formulas[latex]}}}\]")]
         return super().inline(inline)
 
     def divider(self, kind: str) -> list[Node]:

@@ -7,10 +7,14 @@ import zipfile
 from xml.etree import ElementTree
 
 from . import document as doc
+from .fitting import fit, is_displayed
 from .formulas.as_tex import as_tex
 from .formulas.parser import parse
 from .formulas.word_outline import MATH, says_the_same
 from .pandoc import Node, Pandoc, TreeWriter, node, words
+
+# The width of a line in em, in LibreOffice, whose equations are wider than Word's.
+ROOM = 30
 
 _NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -21,10 +25,11 @@ _FOOTER = f"""<?xml version="1.0" encoding="UTF-8"?>
 _SECTION = """<w:sectPr><w:footerReference w:type="default" r:id="rIdFooter"/>
 <w:pgSz w:w="11906" w:h="16838"/><w:pgMar w:top="1304" w:right="1304" w:bottom="1304" w:left="1304"
 w:header="680" w:footer="680" w:gutter="0"/></w:sectPr>"""
-_BRACE_AS_LIMIT = (
-    r"<m:limLow>(<m:e>(?:(?!</?m:limLow>).)*</m:e>)<m:lim><m:r>(?:(?!<m:t>).)*<m:t>⏟</m:t>"
+_AS_LIMIT = (
+    r"<m:limLow>(<m:e>(?:(?!</?m:limLow>).)*</m:e>)<m:lim><m:r>(?:(?!<m:t>).)*<m:t>{}</m:t>"
     r"</m:r></m:lim></m:limLow>"
 )
+_UNDERLINE = r'<m:bar><m:barPr><m:pos m:val="bot"/></m:barPr>\1</m:bar>'
 _BRACE = r'<m:groupChr><m:groupChrPr><m:chr m:val="⏟"/></m:groupChrPr>\1</m:groupChr>'
 _SERIF = '<w:rFonts w:ascii="Cambria" w:hAnsi="Cambria"/>'
 _MONOSPACE = '<w:rFonts w:ascii="Consolas" w:hAnsi="Consolas"/>'
@@ -81,6 +86,10 @@ _STYLES = dict(
 
 
 def write_word(document: doc.Document, pandoc: Pandoc) -> dict[str, bytes]:
+    if too_wide := fit(document, ROOM):
+        document.warnings.append(
+            f"A formula may be wider than Word's page, which a PDF avoids: {too_wide[0][:80]}"
+        )
     formulas = document.convert_formulas(lambda row: as_tex(row, "word"))
     for latex in _changed_by(pandoc, document, formulas):
         document.refused[latex] = f"Pandoc {pandoc.version} would not keep it as it is"
@@ -114,6 +123,9 @@ class _WordWriter(TreeWriter):
     def block(self, block: doc.Block) -> list[Node]:
         if isinstance(block, doc.Paragraph) and block.role:
             return [_styled(block.role.title(), self.inlines(block.content))]
+        if isinstance(block, doc.Paragraph) and all(map(is_displayed, block.content)):
+            # LibreOffice would set the lines of a broken formula side by side.
+            return [node("Para", self.inline(line)) for line in block.content]
         return super().block(block)
 
     def figure(self, figure: doc.Figure) -> list[Node]:
@@ -145,8 +157,11 @@ def _laid_out(docx: bytes) -> bytes:
     edit(body, r'(?<= descr=")data:image/png[^"]*')
     # Pandoc 2 has these out of order, and LibreOffice then shows (0, 1] as (0, 1).
     edit(body, r"(<m:endChr [^>]*>)(<m:sepChr [^>]*>)", r"\2\1")
-    # Pandoc writes a brace below as a limit, which does not stretch.
-    edit(body, _BRACE_AS_LIMIT, _BRACE)
+    # Pandoc writes a brace or line below as a limit, which does not stretch.
+    edit(body, _AS_LIMIT.format("⏟"), _BRACE)
+    edit(body, _AS_LIMIT.format("_"), _UNDERLINE)
+    # LibreOffice shows an accent that it does not know as an acute, so a mean would look a rate.
+    edit(body, '(?<=<m:accPr><m:chr m:val=")‾', "\u0305")
     edit(styles, rf'<w:style [^>]*w:styleId="(?:{"|".join(_STYLES)})".*?</w:style>')
     edit(styles, "(?=</w:styles>)", "".join(_STYLES.values()))
     edit("docProps/core.xml", r"<dcterms:(created|modified)\b.*?</dcterms:\1>")

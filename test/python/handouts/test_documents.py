@@ -125,6 +125,16 @@ def test_only_a_sound_figure_within_the_report_is_taken(convert, tmp_path):
     assert all(reason in warning for reason, warning in zip(reasons, warnings, strict=True))
 
 
+def test_a_formula_in_struck_text_is_struck(convert):
+    page = '<p><del>so <em><span class="math">x=3</span></em></del></p>'
+    assert rb"\cancel{x=3}" in convert(page, "tex")[0][""]
+
+
+def test_a_table_within_an_unknown_element_stays_a_table(convert):
+    page = "<center><table><tr><td>1</td><td>2</td></tr></table></center>"
+    assert b"1 & 2" in convert(page, "tex")[0][""]
+
+
 def test_a_formula_that_typst_rejects_costs_only_itself(convert, monkeypatch):
     monkeypatch.setattr(pdf, "as_typst", lambda row: "unknown" if len(row) == 3 else "y")
     page = "".join(f'<p><span class="math">{one}</span></p>' for one in ("a", "b+c", "d"))

@@ -26,6 +26,8 @@ EVERYTHING = [
     *(rf"\begin{{{name}}} a & b \\ c & d \end{{{name}}}" for name in vocabulary.MATRICES),
     r"\left[\begin{array}{cr|l} 1 & -2 & 3 \\ \hline [4] & 5 \end{array}\right]",
     r"\begin{aligned} f'(x) &= \sum_{\substack{i<j \\ j<n}} i && \text{if 5\% <b>} \end{aligned}",
+    *(rf"A \{name}[a]{{b}} B" for name in vocabulary.LABELLED_ARROWS),
+    r"\argmax_x \mathop{\mathrm{Res}}_{z=0} \bra{a} \varGamma \ket{b} \llbracket 1 \rrbracket",
     r"\bigcup_{k=1}^\infty \left\{ \sqrt[n+1]{x} \middle| x \not\equiv 0 \right\} \bigg|_0^1",
 ]
 
@@ -38,6 +40,14 @@ def page(formulas):
     ("latex", "written"),
     [
         (r"x^12", r"x^{1}2"),
+        (r"x^\textcolor{red}{2}", r"x^{{2}}"),
+        (r"\fbox{it is 3}", r"\boxed{\text{it is 3}}"),
+        (r"a \mathrel{R} b", r"a{\:R\:}b"),
+        (r"\begin{aligned}[t] a \end{aligned}", r"\begin{aligned} a \end{aligned}"),
+        (
+            r"\begin{array}{*{2}{r}:l} 1&2&3 \end{array}",
+            r"\begin{array}{rr|l} 1 & 2 & 3 \end{array}",
+        ),
         (r"\frac12 3", r"\frac{1}{2}3"),
         (r"{a+b \over c}d", r"{\frac{a+b}{c}}d"),
         (r"{\rm d}x", r"{\mathrm{d}}x"),
@@ -78,6 +88,7 @@ def test_a_formula_is_grouped_as_tex_groups_it(latex, written):
         r"x % y",
         "x \u202e y",
         r"x^1^2",
+        r"\cfrac[l]{1}{2}",
         r"\frac{1}{2",
         r"a } b",
         r"a & b",
@@ -106,6 +117,10 @@ def test_letters_that_latex_would_show_as_other_signs_are_refused_only_there():
     [
         (r"\frac{a}{b}!", r"frac(a, b)\u{21}"),
         (r"\frac{(a)}{b,c}", r"frac(\u{28}a\u{29}, b\u{2c}c)"),
+        (r"\bar A \bar B", "macron(A)macron(B)"),
+        (r"1,\!000", r'1/**/class("normal", \u{2c})000'),
+        (r"a\!-\!b", r"a\u{2212}b"),
+        (r"n!\!!", r"n\u{21}\u{21}"),
         (r"a/b", r"a\u{2f}b"),
         (r"pi 12", "p/**/i/**/12"),
         (r'\text{") + read("x}', r'upright("\u{22}) + read(\u{22}x")'),
@@ -150,6 +165,26 @@ def test_word_s_equations_avoid_what_libreoffice_misreads(convert, pandoc):
     assert "&" not in "".join(aligned.itertext())
 
 
+@pytest.mark.parametrize(
+    ("latex", "written"),
+    [
+        (r"\lim_n \frac ab", r"\lim_{n}\text{~}\frac{a}{b}"),
+        (r"a / \frac bc", r"a/\text{~}\frac{b}{c}"),
+        (r"{x^2}^3", r"\left( x^{2} \right)^{3}"),
+        (r"\left] 0 \right[", r"\text{]}0\text{[}"),
+        (r"1 \quad 2", "1\\text{\u2003}2"),
+    ],
+)
+def test_libreoffice_is_given_nothing_to_regroup(latex, written):
+    assert as_tex(parse(latex), "word").replace("\u200b", "~") == written
+
+
+def test_word_s_bars_are_those_that_libreoffice_knows(convert, pandoc):
+    mean, lower = equations_in(convert(page([r"\bar x", r"\underline x"]), "docx", pandoc)[0][""])
+    assert mean.find(f".//{MATH}chr").get(f"{MATH}val") in "\u0304\u0305"
+    assert lower.find(f".//{MATH}bar") is not None
+
+
 def test_an_equation_that_says_something_else_is_noticed(convert):
     alike = [
         *(r"\frac{a}{b}!", r"\frac{a}{b!}", r"\frac{b}{a}!", r"\binom{a}{b}!", "ab!"),
@@ -167,7 +202,8 @@ def test_an_equation_that_says_something_else_is_noticed(convert):
 def test_latex_sets_the_whole_vocabulary(convert, engine, tmp_path):
     if not shutil.which(engine):
         pytest.skip(f"{engine} is missing")
-    (tmp_path / "all.tex").write_bytes(convert(page(EVERYTHING), "tex")[0][""])
+    chinese = [r"\text{中} \mathbf{\Sigma}"] * (engine == "xelatex")
+    (tmp_path / "all.tex").write_bytes(convert(page(EVERYTHING + chinese), "tex")[0][""])
     command = [engine, "-no-shell-escape", "-interaction=batchmode", "all.tex"]
     subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=300)
     log = (tmp_path / "all.log").read_text(errors="replace")

@@ -4,7 +4,10 @@ Structure is written only as calls, and every sign as an escape, so Typst's own 
 groups `a/b!` and drops brackets) has nothing to act on.
 """
 
+from itertools import groupby
+
 from . import vocabulary as known
+from .lines import is_operator
 from .tree import Atom, Command, Fenced, Function, Grid, Group, Row, Scripts, Space, Symbol, Words
 
 _SIGNS = {"-": "−", "*": "∗"}
@@ -18,6 +21,7 @@ def string(text: str) -> str:
 
 
 def as_typst(row: Row) -> str:
+    row = _without_overlaps(row)
     pieces = [""]
     for before, atom in zip((None, *row), row, strict=False):
         piece = _atom(atom)
@@ -29,6 +33,21 @@ def as_typst(row: Row) -> str:
             pieces.append("/**/")
         pieces.append(piece)
     return "".join(pieces) or '""'
+
+
+def _without_overlaps(row: Row) -> Row:
+    r"""Beside a \!, Typst leaves out the space that this is meant to take back, as in 10,\!000."""
+    runs = [tuple(run) for _, run in groupby(row, lambda atom: atom == Space("!"))]
+    kept: list[Atom] = []
+    for at, run in enumerate(runs):
+        if run[0] != Space("!") or not 0 < at < len(runs) - 1:
+            kept += run
+        elif kept[-1] == Symbol(",", ","):
+            kept[-1] = Group((kept[-1],))
+        elif isinstance(sign := kept[-1], Symbol) and sign == runs[at + 1][0]:
+            # Two of a kind make one sign, as for independence.
+            kept += run if is_operator(sign) or sign.character in "/[]" else ()
+    return tuple(kept)
 
 
 def _sign(character: str) -> str:
@@ -56,6 +75,8 @@ def _atom(atom: Atom) -> str:
             return f'class("normal", {_sign(character)})'
         case Group(row):
             return as_typst(row)
+        case Command("bar", ((Symbol() as letter,),)):
+            return f"macron({_atom(letter)})"  # Overlines would join, as if over a product.
         case Command(name, arguments):
             return known.FORMS[name].typst.format(*map(as_typst, arguments))
         case Scripts():

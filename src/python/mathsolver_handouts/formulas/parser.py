@@ -27,7 +27,7 @@ _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _ROW_ENDS = ("}", "&", "\\\\", r"\end", r"\right", "")
 _DELIMITERS = "()[]{}|‖/\\⟨⟩⌊⌋⌈⌉"
 _PRIME = Symbol("′", r"\prime")
-_LENGTH = r"-?[\d.]+ ?(?:pt|em|ex|mm|cm|in|mu)"
+_LENGTH = r" ?[-+]?[\d.]+ ?(?:pt|em|ex|mm|cm|in|mu|px|pc|bp) ?"
 
 
 def parse(latex: str) -> Row:
@@ -97,6 +97,11 @@ class _Parser:
             elif token[0] == "\\" and token[1:] in known.SWITCHES:
                 rest = self.take() and self.row((*ends, r"\over", r"\choose"))
                 atoms.append(Command(known.SWITCHES[token[1:]], (rest or (),)))
+            elif self.skip(r"\mathop"):
+                operator = Group(self.argument())
+                has_scripts = self.peek() in ("^", "_")
+                self.tokens += [r"\limits"] * has_scripts
+                atoms.append(operator)
             else:
                 atoms += self.atoms()
         self.depth -= 1
@@ -115,6 +120,11 @@ class _Parser:
         self.descend()
         row = self.atoms()
         self.depth -= 1
+        return row
+
+    def option(self) -> Row:
+        row = self.row((*_ROW_ENDS, "]"))
+        self.expect("]")
         return row
 
     def scripts(self, base: Atom) -> Scripts:
@@ -156,12 +166,15 @@ class _Parser:
         if name in known.SPACES:
             return (Space(name),)
         if name == "sqrt" and self.skip("["):
-            index = self.row((*_ROW_ENDS, "]"))
-            self.expect("]")
-            return (Command("root", (index, self.argument())),)
+            return (Command("root", (self.option(), self.argument())),)
+        if name in known.LABELLED_ARROWS and (name not in known.FORMS or self.peek() == "["):
+            arrow: Row = (_symbol(known.LABELLED_ARROWS[name]),)
+            if self.skip("["):
+                arrow = (Command("underset", (self.option(), arrow)),)
+            return (Command("overset", (self.argument(), arrow)),)
         if name in known.FORMS and name != "root":
-            if name.startswith("x") and self.peek() == "[":
-                raise Unsupported(f"its \\{name} has a label below")
+            if known.FORMS[name].arguments and self.peek() == "[":
+                raise Unsupported(f"its \\{name} has an option")
             count = known.FORMS[name].arguments
             return (Command(name, tuple(self.argument() for _ in range(count))),)
         if name in ("text", "textbf", "textit"):
@@ -169,11 +182,21 @@ class _Parser:
         if name in known.SIZES or name == "middle":
             delimiter = self.delimiter()
             return (replace(_symbol(delimiter), size=name),) if delimiter else ()
-        if name in ("color", "textcolor", "hspace"):
+        if name in ("color", "textcolor"):
             self.name()
-            return (Space("quad"),) if name == "hspace" else ()
+            return (Group(self.argument()),) if name == "textcolor" else ()
+        if name == "hspace":
+            return () if re.match(r"-|0[a-z]", self.name()) else (Space("quad"),)
+        if name == "vphantom":
+            self.argument()
+            return (Group(()),)
         if name in known.CLASSES:
-            return (Group(self.argument()),)
+            self.skip_pattern(r"\[[tb]\]")
+            gap = (Space(":"),) * (name in ("mathrel", "mathbin"))
+            inside = self.argument()
+            # A sign has room of its own, but a letter would become a factor.
+            is_sign = all(isinstance(one, Symbol) and not one.character.isalpha() for one in inside)
+            return inside if gap and is_sign else (Group((*gap, *inside, *gap)),)
         return () if name in known.IGNORED else (self.structure(name),)
 
     def structure(self, name: str) -> Atom:
@@ -181,6 +204,14 @@ class _Parser:
             left, row = self.delimiter(), self.row()
             self.expect(r"\right")
             return Fenced(left, row, self.delimiter())
+        if name in ("bra", "ket", "braket"):
+            left, right = "|" if name == "ket" else "⟨", "|" if name == "bra" else "⟩"
+            inside = self.argument()
+            if name == "braket" and self.peek() == "{":  # Packages differ on what that means.
+                raise Unsupported(r"its \braket has two arguments")
+            return Fenced(left, inside, right)
+        if name == "fbox":
+            return Command("boxed", (self.text("text"),))
         if name == "begin":
             return self.environment(self.name())
         if name == "substack":
@@ -243,10 +274,13 @@ class _Parser:
 
     def environment(self, name: str) -> Grid:
         kind = {"dcases": "cases", "alignedat": "aligned"}.get(name, name)
+        if kind in ("aligned", "gathered", "array"):
+            self.skip_pattern(r"\[[tcb]\]")
         if name == "alignedat":
             self.name()
         if kind == "array":
-            columns = re.sub(r"@\{(\\[,:;! ]|\\quad)*\}", "", self.name())
+            columns = re.sub(r"@\{(\\[,:;! ]|\\quad)*\}", "", self.name()).replace(":", "|")
+            columns = re.sub(r"\*\{(\d\d?)\}\{([lcr|]+)\}", lambda m: m[2] * int(m[1]), columns)
             if not re.fullmatch(r"[lcr|]*", columns):
                 raise Unsupported("its array has columns other than l, c and r")
         elif kind in known.MATRICES or kind in ("aligned", "gathered"):

@@ -33,7 +33,7 @@ SYMBOLS = (
         pm ± mp ∓ times × div ÷ cdot ⋅ ast ∗ star ⋆ circ ∘ bullet ∙ cap ∩ cup ∪ sqcap ⊓ sqcup ⊔
         uplus ⊎ vee ∨ wedge ∧ setminus ∖ oplus ⊕ ominus ⊖ otimes ⊗ oslash ⊘ odot ⊙ bigcirc ◯
         diamond ⋄ wr ≀ ltimes ⋉ rtimes ⋊ boxplus ⊞ boxtimes ⊠ intercal ⊺ veebar ⊻ amalg ⨿
-        triangleleft ◁ triangleright ▷
+        triangleleft ◁ triangleright ▷ circledast ⊛ dotplus ∔ eth ð gimel ℷ sphericalangle ∢
 
         leq ≤ le ≤ geq ≥ ge ≥ neq ≠ ne ≠ leqslant ⩽ geqslant ⩾ leqq ≦ geqq ≧ ll ≪ gg ≫ nless ≮
         ngtr ≯ nleq ≰ ngeq ≱ lesssim ≲ gtrsim ≳ equiv ≡ approx ≈ sim ∼ nsim ≁ simeq ≃ backsim ∽
@@ -41,14 +41,18 @@ SYMBOLS = (
         notin ∉ ni ∋ subset ⊂ supset ⊃ subseteq ⊆ supseteq ⊇ subsetneq ⊊ supsetneq ⊋
         subsetneqq ⫋ supsetneqq ⫌ nsubseteq ⊈ nsupseteq ⊉ sqsubseteq ⊑ sqsupseteq ⊒ mid ∣ nmid ∤
         parallel ∥ nparallel ∦ vdash ⊢ dashv ⊣ models ⊨ nvdash ⊬ lhd ⊲ rhd ⊳ trianglelefteq ⊴
-        trianglerighteq ⊵ bowtie ⋈ frown ⌢ smile ⌣
+        trianglerighteq ⊵ bowtie ⋈ frown ⌢ smile ⌣ Subset ⋐ Supset ⋑ subseteqq ⫅ supseteqq ⫆
+        sqsubset ⊏ sqsupset ⊐ lessgtr ≶ gtrless ≷ approxeq ≊ nprec ⊀ nsucc ⊁ preccurlyeq ≼
+        succcurlyeq ≽ Vdash ⊩ nvDash ⊭ pitchfork ⋔
 
         rightarrow → to → leftarrow ← leftrightarrow ↔ Rightarrow ⇒ Leftarrow ⇐ Leftrightarrow ⇔
         longrightarrow ⟶ longleftarrow ⟵ longleftrightarrow ⟷ Longrightarrow ⟹ implies ⟹
         Longleftarrow ⟸ impliedby ⟸ Longleftrightarrow ⟺ iff ⟺ mapsto ↦ longmapsto ⟼ uparrow ↑
         downarrow ↓ updownarrow ↕ Uparrow ⇑ Downarrow ⇓ nearrow ↗ searrow ↘ nwarrow ↖ swarrow ↙
         hookrightarrow ↪ hookleftarrow ↩ twoheadrightarrow ↠ rightsquigarrow ⇝ nrightarrow ↛
-        nRightarrow ⇏ nLeftrightarrow ⇎ rightleftharpoons ⇌ rightrightarrows ⇉ upharpoonright ↾"""
+        nRightarrow ⇏ nLeftrightarrow ⇎ rightleftharpoons ⇌ rightrightarrows ⇉ upharpoonright ↾
+        rightharpoonup ⇀ leftharpoonup ↼ rightleftarrows ⇄ leftrightarrows ⇆ Updownarrow ⇕
+        nleftarrow ↚ nLeftarrow ⇍ rightarrowtail ↣ curvearrowright ↷"""
     )
     | BRACKETS
     | LARGE_OPERATORS
@@ -66,13 +70,30 @@ SYNONYMS = _pairs(
     textdollar \$ textbackslash \backslash pounds £ euro € yen ¥ thinspace \, medspace \:
     thickspace \; enspace \; negthinspace \! > \: space ~ nobreakspace ~ bold \mathbf Bbb \mathbb
     bm \boldsymbol pmb \boldsymbol cfrac \dfrac dbinom \binom tbinom \binom stackrel \overset
-    fbox \boxed bcancel \cancel xcancel \cancel mbox \text textrm \text textnormal \text
+    hdashline \hline bcancel \cancel xcancel \cancel mbox \text textrm \text textnormal \text
     textup \text textsf \text texttt \text hphantom \phantom bigl \big bigr \big bigm \big
     Bigl \Big Bigr \Big Bigm \Big biggl \bigg biggr \bigg biggm \bigg Biggl \Bigg Biggr \Bigg
     Biggm \Bigg newline \\ cr \\ − - · \cdot ’ ' ′ ' ∆ \Delta µ \mu"""
 ) | {letter: rf"\mathbb{{{letter}}}" for letter in "NZQRC"}
 SYNONYMS |= {sign: SYNONYMS[letter] for sign, letter in zip("ℕℤℚℝℂ", "NZQRC", strict=True)}
-SYNONYMS["coloneqq"] = ":="
+SYNONYMS |= _pairs(
+    r"""coloneqq := eqqcolon =: llbracket [\![ rrbracket ]\!] AA Å nleqslant \nleq ngeqslant \ngeq
+    unlhd \trianglelefteq unrhd \trianglerighteq vartriangleleft \lhd vartriangleright \rhd
+    restriction \upharpoonright hslash \hbar dag \dagger varlimsup \limsup varliminf \liminf
+    argmax \operatorname*{arg\,max} argmin \operatorname*{arg\,min}"""
+)
+SYNONYMS |= {
+    f"var{name}": rf"\mathit{{\{name}}}" for name in SYMBOLS if "Γ" <= SYMBOLS[name] <= "Ω"
+}
+SYNONYMS |= {
+    name: rf"\operatorname{{{name}}}"
+    for name in ("arccot", "arcsec", "arccsc", "sech", "csch", "sgn", "tr", "rank", "lcm")
+}
+# These do not grow with their labels.
+LABELLED_ARROWS = _pairs(
+    """xrightarrow ⟶ xleftarrow ⟵ xleftrightarrow ⟷ xRightarrow ⟹ xLeftarrow ⟸ xLeftrightarrow ⟺
+    xmapsto ⟼ xlongequal ="""
+)
 
 FUNCTIONS = frozenset(
     """sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth exp log ln lg arg deg dim
@@ -90,7 +111,9 @@ SIZES = {"big": 1.2, "Big": 1.8, "bigg": 2.4, "Bigg": 3.0}
 IGNORED = frozenset(
     ("textstyle", "scriptstyle", "mathstrut", "strut", "allowbreak", "nonumber", "notag")
 )
-CLASSES = frozenset(("mathrel", "mathbin", "mathord", "mathpunct", "mathopen", "mathclose"))
+CLASSES = frozenset(
+    ("mathrel", "mathbin", "mathord", "mathpunct", "mathopen", "mathclose", "mathclap", "smash")
+)
 
 # They act on the rest of their group.
 SWITCHES = _pairs("rm mathrm bf mathbf it mathit cal mathcal displaystyle displaystyle")
@@ -144,6 +167,7 @@ FORMS = {
     "breve": _mark("breve", "over", "u"),
     "acute": _mark("acute", "over", "/"),
     "grave": _mark("grave", "over", "`"),
+    "mathring": _mark("circle", "over", "o"),
     "overbrace": _mark("overbrace", "over", "⏞"),
     "underbrace": _mark("underbrace", "under", "⏟"),
     "mathrm": Form(1, "upright({0})", "{0}"),

@@ -33,6 +33,7 @@ _MARKS = {
         "u": "˘\u0306",
         "/": "´\u0301",
         "`": "`\u0300",
+        "o": "˚\u030a",
     }.items()
     for mark in marks
 }
@@ -58,7 +59,7 @@ def _cells(rows: list[list[str]]) -> str:
 
 
 def _row(row: Row, alphabet: str) -> str:
-    return "".join(_atom(atom, alphabet) for atom in row)
+    return "".join(_atom(for_word.substitute(atom), alphabet) for atom in row)
 
 
 def _atom(atom: Atom, alphabet: str) -> str:
