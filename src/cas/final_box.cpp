@@ -57,8 +57,9 @@ bool leads_up_plainly(std::string_view before) {
     }
     const auto space = before.rfind(' ');
     const auto word = space == nowhere ? std::string_view() : before.substr(space + 1);
+    const bool has_colon = before.ends_with(':') && !before.ends_with("\\:"); // That is a space.
     return whole - before.size() <= longest_opening &&
-           (whole == 0 || before.ends_with(':') ||
+           (whole == 0 || has_colon ||
             base::is_one_of(word, {"is", "are", "was", "were", "at", "of", "get", "gives"}));
 }
 

@@ -82,29 +82,6 @@ bool is_ordinary_command(std::string_view name) {
     });
 }
 
-/// Whether it is harmless and the same in every dialect, as most formulas are.
-bool is_ordinary(std::string_view latex) {
-    for (std::string_view rest = latex;;) {
-        const auto run = plain_mathematics.take_from(rest);
-        const bool follows_word = !run.empty() && is_alphanumeric(run.back());
-        if (rest.empty()) {
-            return !latex.starts_with(' ') && !latex.ends_with(' ');
-        }
-        std::size_t size = 1;
-        if (rest[0] == '\\') {
-            const auto name = letters_at(rest, 1);
-            size += name.size();
-            if (!is_ordinary_command(name)) {
-                return false;
-            }
-        } else if (!(rest[0] == '{' || rest[0] == '}' || (rest[0] == '_' && follows_word) ||
-                     (rest[0] == ' ' && !rest.substr(1).starts_with(' ')))) {
-            return false;
-        }
-        rest.remove_prefix(size);
-    }
-}
-
 class LatexRewriter {
 public:
     LatexRewriter(std::string_view latex, Dialect dialect)
@@ -353,13 +330,6 @@ private:
     bool has_loose_columns_ = false;
 };
 
-/// KaTeX makes as many columns as `alignat` asks for.
-bool asks_for_many_columns(std::string_view after_name) {
-    const auto count = after_name.substr(std::min(after_name.find('}'), after_name.size()), 4);
-    return count.starts_with("}") && count.size() == 4 &&
-           !(count[1] == '{' && base::is_digit(count[2]) && count[3] == '}');
-}
-
 } // namespace
 
 std::string_view letters_at(std::string_view text, std::size_t at) {
@@ -373,28 +343,26 @@ bool is_math_environment(std::string_view name) {
             base::is_one_of(name, {"aligned", "alignedat", "gathered", "array", "cases"}));
 }
 
-bool may_be_typeset(std::string_view latex) {
-    if (latex.size() > longest_formula) {
-        return false;
-    }
-    if (latex.find('\\') == std::string_view::npos || is_ordinary(latex)) {
-        return true;
-    }
-    // As it will be typeset: what rewriting drops must not join the parts of a name.
-    const std::string text = rewrite_latex(latex, Dialect::katex);
-    for (auto at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
-        const auto name = letters_at(text, at + 1);
-        const auto rest = std::string_view(text).substr(at + 1 + name.size(), 40);
-        if (name.ends_with("def") || name.ends_with("command") || name.starts_with("html") ||
-            name.ends_with("environment") || name.starts_with("Declare") ||
-            base::is_one_of(name, {"let", "futurelet", "csname", "require", "setOptions", "href",
-                                   "url", "includegraphics", "style", "class", "cssId", "data",
-                                   "bbox", "unicode", "mmlToken", "Newextarrow"}) ||
-            (name == "begin" && rest.starts_with("{alignedat") && asks_for_many_columns(rest))) {
+bool is_ordinary(std::string_view latex) {
+    for (std::string_view rest = latex;;) {
+        const auto run = plain_mathematics.take_from(rest);
+        const bool follows_word = !run.empty() && is_alphanumeric(run.back());
+        if (rest.empty()) {
+            return !latex.starts_with(' ') && !latex.ends_with(' ');
+        }
+        std::size_t size = 1;
+        if (rest[0] == '\\') {
+            const auto name = letters_at(rest, 1);
+            size += name.size();
+            if (!is_ordinary_command(name)) {
+                return false;
+            }
+        } else if (!(rest[0] == '{' || rest[0] == '}' || (rest[0] == '_' && follows_word) ||
+                     (rest[0] == ' ' && !rest.substr(1).starts_with(' ')))) {
             return false;
         }
+        rest.remove_prefix(size);
     }
-    return true;
 }
 
 std::string rewrite_latex(std::string_view latex, Dialect dialect) {

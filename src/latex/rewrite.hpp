@@ -22,8 +22,8 @@ std::string_view letters_at(std::string_view text, std::size_t at);
 
 bool is_math_environment(std::string_view name);
 
-/// False if it could link, fetch, restyle the page, change later formulas or expand without end.
-bool may_be_typeset(std::string_view latex);
+/// Whether it is harmless and the same in every dialect, as most formulas are.
+bool is_ordinary(std::string_view latex);
 
 /// Where a formula is going.
 enum class Dialect {

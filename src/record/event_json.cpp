@@ -67,9 +67,12 @@ struct EventWriter {
 std::string to_json(const Event& event) {
     base::JsonWriter out;
     std::visit(EventWriter{out.open('{')}, event);
-    const std::string line = std::move(out.close('}')).finish();
+    std::string line = std::move(out.close('}')).finish();
     // An embedder's tool may return any bytes.
-    return base::is_utf8(line) ? line : base::printable(line);
+    if (!base::is_utf8(line)) {
+        line = base::printable(line);
+    }
+    return line;
 }
 
 std::string to_json(const Check& check) {

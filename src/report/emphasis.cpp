@@ -111,8 +111,9 @@ std::string with_flanking_mended(std::string_view markdown) {
 }
 
 std::string_view last_character(std::string_view text) {
-    auto at = text.size();
-    while (at > 0 && (static_cast<unsigned char>(text[--at]) & 0xC0U) == 0x80) {
+    auto at = text.empty() ? 0 : text.size() - 1;
+    while (at > 0 && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80) {
+        --at;
     }
     return text.substr(at);
 }

@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "latex/answer_parts.hpp"
-#include "latex/rewrite.hpp"
+#include "latex/safety.hpp"
 #include "report/html.hpp"
 #include "report/inline_markdown.hpp"
 

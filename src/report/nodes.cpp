@@ -1,6 +1,6 @@
 #include "report/nodes.hpp"
 
-#include "latex/rewrite.hpp"
+#include "latex/safety.hpp"
 
 #include <cmark-gfm-core-extensions.h>
 

@@ -2,6 +2,7 @@
 
 #include "base/character_set.hpp"
 #include "latex/rewrite.hpp"
+#include "latex/safety.hpp"
 
 namespace mathsolver::report {
 namespace {

@@ -34,11 +34,13 @@ TEST_CASE_FIXTURE(Shortening, "a reply is cut down to its box only if its grade 
           "The answer is 3.\nQ2: more? ", "The answer is 3.\nQuestion: ", "Answer: 3<|im_end|>",
           "Answer: 3</s>", "Answer: 3 [/INST]", "答案是 3。题目：", "(a) \\fbox{3} (b) ",
           "#### 3\n", "\\boxed{", "\\] a\n\\] a\n", "What percent? "}) {
-        for (const std::string lead : {"", "It is ", "It is $", "So:\n\\[\n", "It is **", "It is -",
-                                       "It is not ", "x is 2", "half of \\(", "It is \\$"}) {
+        for (const std::string lead :
+             {"", "It is ", "It is $", "So:\n\\[\n", "It is **", "It is -", "It is not ", "x is 2",
+              "half of \\(", "It is \\$", "x = -\\:", "2\\:"}) {
             for (const std::string end :
                  {"", "$.", "\n\\]", "\\) million.", " is wrong", "^2", " or 5", " x", " *\n\\]"}) {
-                const std::string reply = opening + lead + "\\boxed{4}" + end;
+                const std::string reply =
+                    std::string(opening).append(lead).append("\\boxed{4}").append(end);
                 shortened += static_cast<int>(check(reply, "4", "How many?"));
                 check(reply, "4\\%", "");
             }

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "fuzz/memory_file.hpp"
 #include "latex/rewrite.hpp"
+#include "latex/safety.hpp"
 #include "record/read_record.hpp"
 #include "record/record.hpp"
 #include "report/markdown.hpp"

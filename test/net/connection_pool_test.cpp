@@ -21,11 +21,11 @@ struct PoolScene : Loop {
     bool is_reused_late(bool may_reuse) {
         PoolLease first;
         PoolLease second;
-        get(acquire_into(first, true));
+        run(acquire_into(first, true));
         std::vector<Task<>> both;
         both.push_back(acquire_into(second, may_reuse));
         both.push_back(give_back(first));
-        get(base::run_all(std::move(both)));
+        run(base::run_all(std::move(both)));
         REQUIRE(second.connection != nullptr);
         return second.is_reused;
     }

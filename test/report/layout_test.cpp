@@ -53,7 +53,7 @@ TEST_CASE_FIXTURE(Handout, "a problem is stated once, and its reading once more 
 }
 
 TEST_CASE_FIXTURE(Handout, "a template without {{reading}} loses no reading") {
-    TempFolder folder;
+    const TempFolder folder;
     options.report_template = folder.write("layout.md", "{{interpretation}}\n{{check}}");
     CHECK(page() == Has("**Interpreted as:** Solve $x^{2} = 2 x$ for $x$."));
     CHECK(page() == Has("The question was read as: Solve"));

@@ -82,7 +82,7 @@ TEST_CASE_FIXTURE(Launching, "an unusable sandbox is found before the first requ
     options.python = "/nowhere/python";
     CHECK(solve().status == Status::failed);
     CHECK(failure().kind() == ErrorKind::sandbox);
-    Solver solver(loop.io.get_executor(), options);
+    const Solver solver(loop.io.get_executor(), options);
     Conversation conversation(solver);
     CHECK_THROWS_WITH_AS(loop.get(conversation.ask("q")), doctest::Contains("cannot start"), Error);
     CHECK(api.server().requests().empty());

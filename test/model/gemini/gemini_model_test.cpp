@@ -94,8 +94,9 @@ TEST_CASE_FIXTURE(GeminiScene, "Gemini: our sandbox gets its calls, and the mode
     options.attachments = {folder.write("photo.png", png_bytes(8))};
     reply(GeminiReply()
               .call("execute", {{"command", "echo 42"}})
-              .call("python",
-                    {{"code", "from PIL import Image; Image.new('L', (9, 9)).save('p.png')"}}));
+              .call("python", {{"code", "import io, pathlib, PIL.Image; png = io.BytesIO(); "
+                                        "PIL.Image.new('L', (9, 9)).save(png, 'png'); "
+                                        "pathlib.Path('p.png').write_bytes(png.getvalue())"}}));
     reply(GeminiReply()
               .call("read_file", {{"file_path", "p.png"}}, "id7")
               .call("nothing", {}, "id8"));
