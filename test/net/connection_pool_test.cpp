@@ -10,6 +10,7 @@ using PoolLease = net::ConnectionPool::Lease;
 struct PoolScene : Loop {
     Task<> acquire_into(PoolLease& lease, bool may_reuse) {
         lease = co_await pool.acquire(origin, no_proxy, Seconds(60), may_reuse);
+        lease.connection->park(); // Or the loop would wait for its timer.
     }
 
     Task<> give_back(PoolLease& lease) {
