@@ -22,6 +22,7 @@ _FOLDERS = """import os
 os.environ.setdefault("INPUT_DIR", ".")
 os.environ.setdefault("OUTPUT_DIR", ".");"""
 _SANDBOX_FOLDER = re.compile(r"""(?<=["'])(?:/mnt/data|/tmp/outputs|/tmp/inputs)(?=[/"'])""")
+_ENDS_BY_SAVING = re.compile(r'^\w+\.savefig\("([\w-]+\.png)"[^\n]*\s*\Z', re.MULTILINE)
 # Markdown or MathJax might act on these, whatever stands before them.
 _ACTIVE = re.compile(r"([\\$<>&\[\]`|~{}]|^[-+=#:]|(?<=\d)[.)](?= |$))")
 
@@ -63,13 +64,21 @@ def _with_cells(blocks: list[doc.Block]) -> list[doc.Block]:
             problems_with_cells += 1
         for run in runs:
             if _can_run(run):
-                code = _SANDBOX_FOLDER.sub(".", run.code)
+                code = _showing_figure(_SANDBOX_FOLDER.sub(".", run.code))
                 made.append(doc.Run(run.language, code, run.output, run.exit_code))
                 continue
             reason = "did not finish" if run.language == "python" else "is not Python"
             made.append(doc.Paragraph([doc.Text(f"This step {reason}, and so is no cell.")]))
             made += (doc.Listing(text.rstrip()) for text in (run.code, run.output) if text.strip())
     return made
+
+
+def _showing_figure(code: str) -> str:
+    """Jupyter shows pyplot's figures by itself, but not one that is only saved."""
+    saved = _ENDS_BY_SAVING.search(code)
+    if saved is None or "pyplot" in code:
+        return code
+    return f'{code.rstrip()}\n\nfrom IPython.display import Image\nImage("{saved[1]}")'
 
 
 def _can_run(run: doc.Run) -> bool:

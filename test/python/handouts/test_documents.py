@@ -97,6 +97,7 @@ def test_a_notebook_of_several_problems_runs_from_top_to_bottom(convert, pandoc,
         run("touch shell", 0, "bash"),
     ]
     second = [run("open('/mnt/data/b', 'w').close()\nprint(sum([1, 1]))")]
+    second.append(run('from matplotlib.figure import Figure\nf = Figure()\nf.savefig("g.png")\n'))
     page = "".join(f"<article><h2>P</h2>{''.join(runs)}</article>" for runs in (first, second))
     notebook = nbformat.reads(convert(page, "ipynb", pandoc)[0][""].decode(), 4)
     nbformat.validate(notebook)
@@ -106,6 +107,7 @@ def test_a_notebook_of_several_problems_runs_from_top_to_bottom(convert, pandoc,
         nbclient.execute(notebook, cwd=str(tmp_path), timeout=120)
         printed = [out.text for cell in cells for out in cell.outputs if "text" in out]
         assert printed == ["3\n", "2\n"]
+        assert "image/png" in cells[-1].outputs[-1].data
         assert (tmp_path / "a").exists() and (tmp_path / "b").exists()
 
 
