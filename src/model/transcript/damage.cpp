@@ -14,20 +14,27 @@ namespace {
 using base::field;
 using base::string_field;
 
+/// A gateway may open a block without its text, or with null for it, and then send none.
+bool is_bare(const json::object& block) {
+    return std::ranges::all_of(block, [](const json::key_value_pair& member) {
+        return member.key() == "type" || member.key() == "signature" || member.value().is_null();
+    });
+}
+
 bool is_whole_block(const json::value& block) {
     const auto type = string_field(block, "type");
     if (type == "text" || type == "thinking") {
-        // A gateway may open a block without its text, and then send none.
-        const std::size_t bare_size = block.get_object().contains("signature") ? 2 : 1;
-        return field(block, type).is_string() || block.get_object().size() == bare_size;
+        return field(block, type).is_string() || is_bare(block.get_object());
     }
     if (type == "image" || type == "document") {
         const auto& source = field(block, "source");
         return !string_field(source, "media_type").empty() && field(source, "data").is_string();
     }
     if (type == "tool_use") {
-        const auto& input = field(block, "input"); // Some gateways send its text.
-        return field(block, "name").is_string() && (input.is_object() || input.is_string());
+        // Some gateways send its text, and some send null where there are no arguments.
+        const json::value* input = block.get_object().if_contains("input");
+        return field(block, "name").is_string() && input != nullptr &&
+               (input->is_object() || input->is_string() || input->is_null());
     }
     if (type == "tool_result") {
         const auto& content = field(block, "content");
