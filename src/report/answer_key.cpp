@@ -73,6 +73,19 @@ std::string doubt_about(const Solution& solution, const Words& words, const Mark
                        findings.empty() ? "" : words.colon, fmt::join(findings, "; "), words.stop);
 }
 
+/// The sentences of a reading that choose where textbooks differ: `DISPUTED` in `assumptions.py`.
+std::vector<std::string_view> conventions_in(std::string_view reading) {
+    std::vector<std::string_view> found;
+    for (const std::string_view opening : {"$\\log$ with no base ", "arccot takes its values ",
+                                           "arcsec and arccsc of ", "$u$ or $H$ before "}) {
+        if (const auto start = reading.find(opening); start != std::string_view::npos) {
+            const auto rest = reading.substr(start);
+            found.push_back(rest.substr(0, std::min(rest.find(". "), rest.size()) + 1));
+        }
+    }
+    return found;
+}
+
 std::string marks_of(const Solution& solution, const BatchNotes& notes, const Markup& markup) {
     const Words& words = words_for(solution);
     std::vector<std::string> marks;
@@ -87,6 +100,11 @@ std::string marks_of(const Solution& solution, const BatchNotes& notes, const Ma
     if (solution.engine == EngineKind::formula &&
         solution.text.find("**Warning:**") != std::string::npos) {
         marks.emplace_back(key_words(words).has_warning);
+    }
+    const auto& reading =
+        solution.interpretation.empty() ? solution.check.detail : solution.interpretation;
+    for (const auto convention : conventions_in(reading)) {
+        marks.push_back(markup.phrase(convention));
     }
     if (notes.missed_answer) {
         const auto expected = latex::with_delimiters(base::excerpt(*notes.missed_answer, 500));

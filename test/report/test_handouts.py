@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from mathsolver_cas.topics.assumptions import DISPUTED
+
 SECRET = "CANARY-7f3a"
 
 
@@ -128,6 +130,15 @@ def test_the_key_marks_every_answer_that_is_not_verified(render, fields, mark):
     text = key.read_text()
     assert key.name == "0_answers.md" and "working" not in text
     assert f"**⚠** {mark}" in text if mark else "**⚠**" not in text
+
+
+def test_the_key_names_each_convention_that_a_verified_answer_rests_on(render):
+    notes = list(DISPUTED.values())
+    details = [f"It holds. The question was read as: Find $x$. {note} More." for note in notes]
+    solutions = [{"answer": "2", "check": {"verdict": "verified", "detail": d}} for d in details]
+    for key, note in zip(render(solutions, "--answers-only"), notes, strict=True):
+        mark = key.read_text().partition("**⚠**")[2]
+        assert note.split()[-1][-3:] in mark and note.split()[1] in mark and "More" not in mark
 
 
 @pytest.mark.parametrize("kind", ["md", "html", "tex", "pdf", "docx", "ipynb"])
