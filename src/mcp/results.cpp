@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "engine/formula_engine.hpp"
+#include "engine/picture_size.hpp"
 #include "record/record.hpp"
 
 #include <fmt/format.h>
@@ -94,22 +95,6 @@ std::string error_text(const Error& error) {
     return id.empty() ? text : fmt::format("{} (request id: {})", text, id);
 }
 
-/// By its first bytes, since a name may lie. Empty if a model cannot be shown it.
-std::string_view image_type(std::string_view bytes) {
-    if (bytes.starts_with("\x89PNG")) {
-        return "image/png";
-    }
-    if (bytes.starts_with("\xFF\xD8\xFF")) {
-        return "image/jpeg";
-    }
-    if (bytes.starts_with("GIF87a") || bytes.starts_with("GIF89a")) {
-        return "image/gif";
-    }
-    const bool is_webp =
-        bytes.size() > 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
-    return is_webp ? "image/webp" : "";
-}
-
 struct ListedFiles {
     explicit ListedFiles(const std::vector<File>& files) {
         for (const File& file : files) {
@@ -118,7 +103,7 @@ struct ListedFiles {
     }
 
     void add(const File& file) {
-        const auto type = file.content ? image_type(*file.content) : "";
+        const auto type = file.content ? engine::picture_type(*file.content) : "";
         const bool shown =
             !type.empty() && file.content->size() <= max_image_size && images.size() < max_images;
         std::optional<std::string> error = file.error;
