@@ -4,11 +4,15 @@
 
 #include <fmt/format.h>
 #include <openssl/evp.h>
+#include <sys/random.h>
+#include <unistd.h>
 #include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
-#include <random>
+#include <cerrno>
+#include <cstdint>
+#include <system_error>
 
 namespace mathsolver::base {
 namespace {
@@ -206,8 +210,12 @@ bool is_id(std::string_view text) {
 }
 
 std::string random_id() {
-    thread_local std::random_device device; // Making one asks the processor, which is slow in a VM.
-    return fmt::format("{:08x}{:08x}", device(), device());
+    // libc++'s random_device needs a descriptor, and there may be none to spare.
+    std::uint64_t bits = 0;
+    if (::getentropy(&bits, sizeof bits) != 0) {
+        throw std::system_error(errno, std::generic_category(), "getentropy");
+    }
+    return fmt::format("{:016x}", bits);
 }
 
 } // namespace mathsolver::base

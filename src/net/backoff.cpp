@@ -1,5 +1,7 @@
 #include "net/backoff.hpp"
 
+#include "base/text.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <random>
@@ -7,8 +9,8 @@
 namespace mathsolver::net {
 
 Seconds backoff(Seconds first, int retry) {
-    std::random_device device;
-    const double jitter = std::uniform_real_distribution(0.75, 1.0)(device);
+    thread_local std::minstd_rand engine(std::hash<std::string>()(base::random_id()));
+    const double jitter = std::uniform_real_distribution(0.75, 1.0)(engine);
     return std::min(first * std::exp2(retry), Seconds(8)) * jitter;
 }
 

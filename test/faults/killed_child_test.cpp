@@ -21,6 +21,9 @@ public:
         if (!children.empty() && is_due()) {
             for (const pid_t child : children) {
                 const pid_t victim = goes_deep_ ? innermost_below(child) : child;
+                if (victim != child && is_on_the_host(victim)) {
+                    continue; // A monitor, whose folder only the next sandbox would clear.
+                }
                 ::kill(victim, SIGKILL);
                 // Or it might die in the second play.
                 siginfo_t info{};
@@ -38,6 +41,12 @@ private:
         siginfo_t info{};
         const int options = WEXITED | WNOHANG | WNOWAIT;
         return ::waitid(P_PID, static_cast<id_t>(child), &info, options) != 0 || info.si_pid != 0;
+    }
+
+    static bool is_on_the_host(pid_t pid) {
+        std::error_code gone;
+        return fs::read_symlink("/proc/" + std::to_string(pid) + "/ns/pid", gone) ==
+               fs::read_symlink("/proc/self/ns/pid");
     }
 
     static pid_t innermost_below(pid_t pid) {

@@ -26,7 +26,8 @@ void make_folder(const fs::path& folder) {
     std::error_code error;
     fs::create_directories(folder, error);
     if (error) {
-        cannot_write(folder, error.value());
+        // Of a file that is in the way, libc++ says only that it exists.
+        cannot_write(folder, error == std::errc::file_exists ? ENOTDIR : error.value());
     }
 }
 
