@@ -43,6 +43,8 @@ set(cmark_libraries ${cmark_gfm_LINK_LIBRARIES})
 list(SORT cmark_libraries)
 mathsolver_prefer_archives(${cmark_libraries})
 
+# libedit needs libbsd, whose archive must not replace what the C library has, such as getentropy.
+list(APPEND static_libraries c)
 set(editor_libraries "")
 foreach(name IN LISTS libedit_STATIC_LIBRARIES)
   find_library(library_${name} ${name} HINTS ${libedit_STATIC_LIBRARY_DIRS} NO_CACHE)
