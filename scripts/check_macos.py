@@ -71,6 +71,7 @@ def flags_for_macos(build: Path, first: list[Path]) -> list[str]:
         *(f"--target={TARGET}", "-fsyntax-only", "-nostdlibinc", "-nostdinc++", "-Werror"),
         *(f"-isystem{folder}" for folder in folders),
         *(f"-idirafter{sdk}", "-Wno-unused-command-line-argument"),
+        "-U_LIBCPP_ENABLE_EXPERIMENTAL",  # Only tests that are built on Linux want it.
         # The SDK leaves these to a newer clang.
         *("-DINFINITY=__builtin_inff()", '-DNAN=__builtin_nanf("")'),
     ]

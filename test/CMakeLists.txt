@@ -22,7 +22,7 @@ target_link_libraries(mathsolver_tests PRIVATE mathsolver mathsolver_private doc
   mathsolver_text PkgConfig::vterm ${CMAKE_DL_LIBS})
 target_compile_definitions(mathsolver_tests PRIVATE
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS
-  _LIBCPP_ENABLE_EXPERIMENTAL # For std::jthread, before libc++ 20.
+  $<$<PLATFORM_ID:Linux>:_LIBCPP_ENABLE_EXPERIMENTAL> # For std::jthread, before libc++ 20.
   MATHSOLVER_PROGRAM="$<TARGET_FILE:mathsolver_cli>"
   MATHSOLVER_EXAMPLE="$<TARGET_FILE:three_at_once>"
   MATHSOLVER_SOURCE="${PROJECT_SOURCE_DIR}")

@@ -12,7 +12,7 @@ endfunction()
 
 # The licences of what is compiled in go into one file, with ours.
 file(RENAME "${docs}/LICENSE" "${docs}/copyright")
-set(notices cli11 fmt tomlplusplus utf8proc cmark-gfm edit ncurses bsd)
+set(notices cli11 fmt tomlplusplus utf8proc cmark-gfm edit ncurses)
 list(TRANSFORM notices REPLACE ".+" "/usr/share/doc/lib\\0-dev/copyright")
 foreach(notice "${docs}/LICENSE.quickjs" ${notices})
   if(EXISTS "${notice}")

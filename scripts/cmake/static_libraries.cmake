@@ -43,13 +43,17 @@ set(cmark_libraries ${cmark_gfm_LINK_LIBRARIES})
 list(SORT cmark_libraries)
 mathsolver_prefer_archives(${cmark_libraries})
 
-# libedit needs libbsd, whose archive must not replace what the C library has, such as getentropy.
-list(APPEND static_libraries c)
+# libbsd, which libedit may need, stays shared: its archive would replace functions of the C library.
 set(editor_libraries "")
 foreach(name IN LISTS libedit_STATIC_LIBRARIES)
   find_library(library_${name} ${name} HINTS ${libedit_STATIC_LIBRARY_DIRS} NO_CACHE)
-  list(APPEND editor_libraries "${library_${name}}")
+  if(NOT name MATCHES "^(bsd|md)$")
+    list(APPEND editor_libraries "${library_${name}}")
+  endif()
 endforeach()
 mathsolver_prefer_archives(${editor_libraries})
+if(library_bsd)
+  list(APPEND static_libraries "${library_bsd}")
+endif()
 
 target_link_options(mathsolver_cli PRIVATE LINKER:--as-needed)
