@@ -15,7 +15,19 @@ from dataclasses import replace
 from statistics import median
 
 import sandbox_batch
-from clients import CLIENTS, OURS, RESULTS_ONLY, TOOLS, Cost, Server, Work, install, run, serving
+from clients import (
+    CLIENTS,
+    GO_HTTP2,
+    OURS,
+    RESULTS_ONLY,
+    TOOLS,
+    Cost,
+    Server,
+    Work,
+    install,
+    run,
+    serving,
+)
 from harness import ROOT, environment
 
 RUNS = int(os.environ.get("BENCH_RUNS", "5"))
@@ -30,15 +42,17 @@ OPEN = Work(solves=1000, jobs=1000, deltas=4, files=0, pace=400)
 
 def medians(work: Work, server: Server, clients: Sequence[str] = CLIENTS) -> dict[str, Cost]:
     """The clients take turns, so that a slow spell of the machine falls on all."""
+    clients = [client for client in clients if server.has_http2 or client != GO_HTTP2]
     rounds = [{client: run(client, work, server) for client in clients} for _ in range(RUNS)]
-    return {
+    costs = {
         client: Cost(*map(median, zip(*(vars(r[client]).values() for r in rounds), strict=True)))
         for client in clients
     }
+    return {GO_HTTP2: costs["Go"]} | costs if "Go" in costs else costs
 
 
 def print_row(name: str, unit: str, figure: Callable[[str], float], client: str = OURS) -> None:
-    ours, go = figure(client), min(figure("Go"), figure("Go, HTTP/2"))
+    ours, go = figure(client), min(figure("Go"), figure(GO_HTTP2))
     scripted = min(figure("TypeScript"), figure("Python"))
     figures = (ours, go, figure("TypeScript"), figure("Python"))
     cells = " | ".join(f"{value:,.{1 if value < 100 else 0}f}" for value in figures)
@@ -62,6 +76,11 @@ def sdks(server: Server) -> None:
     print_row("128 solves at 10 ms an event", "CPU ms", lambda client: paced[client].cpu * 1000)
     far = medians(FAR, server)
     print_row("8 files at 100 ms a request", "wall ms", lambda client: far[client].wall * 1000)
+    if server.has_http2:
+        open_streams(server)
+
+
+def open_streams(server: Server) -> None:
     all_open = medians(OPEN, server)
     idle = medians(replace(OPEN, solves=2, pace=0, jobs=2), server)
     print_row(

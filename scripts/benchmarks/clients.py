@@ -16,7 +16,8 @@ SOURCES = ROOT / "scripts" / "benchmarks" / "sdks"
 TOOLS = ROOT / "build-bench"
 OURS = "mathsolver"
 RESULTS_ONLY = "mathsolver --no-reports"
-CLIENTS = (OURS, "Go", "Go, HTTP/2", "TypeScript", "Python")
+GO_HTTP2 = "Go, HTTP/2"
+CLIENTS = (OURS, "Go", GO_HTTP2, "TypeScript", "Python")
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Server:
     authority: str
     scratch: str
     variables: dict[str, str]
+    has_http2: bool
 
 
 def install() -> None:
@@ -89,8 +91,8 @@ def serving() -> Iterator[tuple[Server, Server]]:
         _started(sys.executable, SOURCES / "plain_server.py", fast, authority) as plain,
     ):
         yield (
-            Server(plain, authority, scratch, {}),
-            Server(fast, authority, scratch, {"OPENSSL_CONF": os.devnull}),
+            Server(plain, authority, scratch, {}, has_http2=False),
+            Server(fast, authority, scratch, {"OPENSSL_CONF": os.devnull}, has_http2=True),
         )
 
 
