@@ -4,21 +4,18 @@
 #include "engine/formula_engine.hpp"
 #include "engine/picture_size.hpp"
 #include "record/record.hpp"
+#include "report/markdown.hpp"
 
 #include <fmt/format.h>
 
 namespace mathsolver::mcp {
 namespace {
 
+using report::add_block;
+
 // A host cuts a long result wherever it likes. This leaves room for the verdict.
 constexpr std::size_t longest_working = 30'000;
 constexpr std::size_t most_false_lines = 20;
-
-void add_paragraph(std::string& text, std::string_view paragraph) {
-    if (!paragraph.empty()) {
-        text.append(text.empty() ? "" : "\n\n").append(paragraph);
-    }
-}
 
 CallResult with_text(std::string_view text, json::value structured) {
     CallResult result;
@@ -64,13 +61,12 @@ std::string false_lines_text(const Check& check) {
     std::string text;
     const auto lines = check.steps ? check.steps->false_lines : std::vector<FalseLine>();
     for (std::size_t i = 0; i < std::min(lines.size(), most_false_lines); ++i) {
-        add_paragraph(text, fmt::format("Line {} is false: {}\n{}", lines[i].line,
-                                        base::excerpt(lines[i].text, 300),
-                                        record::reason_text(lines[i])));
+        add_block(text,
+                  fmt::format("Line {} is false: {}\n{}", lines[i].line,
+                              base::excerpt(lines[i].text, 300), record::reason_text(lines[i])));
     }
     if (lines.size() > most_false_lines) {
-        add_paragraph(text,
-                      fmt::format("{} more lines are false.", lines.size() - most_false_lines));
+        add_block(text, fmt::format("{} more lines are false.", lines.size() - most_false_lines));
     }
     return text;
 }
@@ -118,11 +114,11 @@ struct ListedFiles {
                                           {"path", record::path_json(file.path, {})},
                                           {"shown", shown},
                                           {"error", base::or_null(error)}});
-        add_paragraph(text,
-                      fmt::format("File {}:{}{}{}", base::excerpt(file.name, 100),
-                                  shown ? " It is attached as an image." : "",
-                                  file.path.empty() ? "" : " It is saved as " + file.path.string(),
-                                  error ? " " + *error : ""));
+        add_block(text,
+                  fmt::format("File {}:{}{}{}", base::excerpt(file.name, 100),
+                              shown ? " It is attached as an image." : "",
+                              file.path.empty() ? "" : " It is saved as " + file.path.string(),
+                              error ? " " + *error : ""));
     }
 
     json::array images;
@@ -169,22 +165,22 @@ CallResult solve_result(const Solution& solution, const std::vector<std::string>
         text =
             "Answer: " + (solution.answer_text.empty() ? *solution.answer : solution.answer_text);
     }
-    add_paragraph(text, summary);
+    add_block(text, summary);
     if (solution.status == Status::solved && !has_no_answer(solution)) {
-        add_paragraph(text, solution.check.detail);
+        add_block(text, solution.check.detail);
     }
-    add_paragraph(text, false_lines_text(solution.check));
+    add_block(text, false_lines_text(solution.check));
     if (!solution.interpretation.empty() && !text.ends_with(solution.interpretation)) {
-        add_paragraph(text, "Interpreted as: " + solution.interpretation);
+        add_block(text, "Interpreted as: " + solution.interpretation);
     }
     json::array warnings;
     for (const auto& notice : notices) {
-        add_paragraph(text, "Warning: " + notice);
+        add_block(text, "Warning: " + notice);
         warnings.emplace_back(notice);
     }
-    add_paragraph(text, files.text);
-    add_paragraph(text, solution.report.empty() ? "" : "Report: " + solution.report.string());
-    add_paragraph(text, working);
+    add_block(text, files.text);
+    add_block(text, solution.report.empty() ? "" : "Report: " + solution.report.string());
+    add_block(text, working);
 
     json::object fields = verdict_fields(summary, solution.check);
     fields["status"] = to_string(solution.status);
@@ -225,8 +221,8 @@ CallResult check_result(const std::optional<Check>& of_answer,
         summary += " No final answer was given, so the verdict is unchecked.";
     }
     std::string text = summary;
-    add_paragraph(text, of_answer ? check.detail : "");
-    add_paragraph(text, false_lines_text(check));
+    add_block(text, of_answer ? check.detail : "");
+    add_block(text, false_lines_text(check));
     return with_text(text, verdict_fields(summary, check));
 }
 
@@ -241,7 +237,7 @@ CallResult grade_result(const Grade& grade) {
                                  : "Incorrect: the given answer does not match the expected one.";
     }
     std::string text = summary;
-    add_paragraph(text, note);
+    add_block(text, note);
     return with_text(
         text, json::object{{"summary", summary},
                            {"correct", is_decided ? json::value(*grade.correct) : json::value()},
